@@ -1,0 +1,54 @@
+"""Fast, checked random variates from any univariate density."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from distkit._density import Density
+from distkit._lookup import get, register, registry
+from distkit._parameters import Parameter, parameter
+from distkit._plugins import hookimpl
+from distkit._registry import PluginWarning
+from distkit._registry import catalog as _catalog
+from distkit._rejection_sampler import RejectionSampler
+from distkit._sampler import Sampler, TransformSampler
+from distkit._stream import Stream
+from distkit._table_sampler import TableSampler
+from distkit._types import Floats, Values
+
+if TYPE_CHECKING:  # At run time the registry supplies these.
+    from distkit_cauchy import Cauchy as Cauchy
+    from distkit_exponential import Exponential as Exponential
+    from distkit_gaussian import Gaussian as Gaussian
+    from distkit_negative_mixture import NegativeMixture as NegativeMixture
+
+__all__ = [
+    "Density",
+    "Floats",
+    "Parameter",
+    "PluginWarning",
+    "RejectionSampler",
+    "Sampler",
+    "Stream",
+    "TableSampler",
+    "TransformSampler",
+    "Values",
+    "get",
+    "hookimpl",
+    "parameter",
+    "register",
+    "registry",
+]
+
+_LAZY_MODULES = "plot", "testing"
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LAZY_MODULES:
+        return import_module(f"distkit.{name}")
+    if name[:1].isupper() and (cls := _catalog.density_class(name)):
+        return cls
+    raise AttributeError(f"module 'distkit' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *(entry.cls.__name__ for entry in _catalog.densities())]

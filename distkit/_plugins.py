@@ -1,0 +1,62 @@
+"""The hooks that a plugin implements, and loading one from its entry point."""
+
+import sys
+from dataclasses import dataclass
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+import pluggy
+
+hookimpl = pluggy.HookimplMarker("distkit")
+"""Marks `distkit_densities` or `distkit_samplers` in a plugin's module."""
+
+_hookspec = pluggy.HookspecMarker("distkit")
+
+
+class _Hooks:
+    @_hookspec
+    def distkit_densities(self) -> Any:
+        """Return the plugin's `Density` classes."""
+
+    @_hookspec
+    def distkit_samplers(self) -> Any:
+        """Return the plugin's `Sampler` classes."""
+
+
+_HOOKS = "distkit_densities", "distkit_samplers"
+
+
+@dataclass(eq=False)
+class Plugin:
+    entry_point: EntryPoint
+    package: str
+
+    def is_being_imported(self) -> bool:
+        parts = self.entry_point.module.split(".")
+        modules = (sys.modules.get(".".join(parts[: n + 1])) for n in range(len(parts)))
+        return any(getattr(getattr(m, "__spec__", None), "_initializing", False) for m in modules)
+
+    def classes(self) -> list[tuple[str, Any]]:
+        """Import the plugin, and pair all that its hooks return with the name of the hook."""
+        manager = pluggy.PluginManager("distkit")  # One each, so that a failure stays its own.
+        manager.add_hookspecs(_Hooks)
+        manager.register(self.entry_point.load(), self.entry_point.name)
+        manager.check_pending()
+        found = []
+        for hook in _HOOKS:
+            for result in getattr(manager.hook, hook)():
+                found += [(hook, cls) for cls in ([result] if isinstance(result, type) else result)]
+        if not found:
+            hooks = " or ".join(_HOOKS)
+            raise ValueError(f"no {hooks}, marked with @distkit.hookimpl, returns a class")
+        return found
+
+    def __str__(self) -> str:
+        return f"the distkit plugin {self.entry_point.value!r} from {self.package}"
+
+
+def installed_plugins() -> list[Plugin]:
+    points = entry_points(group="distkit")
+    # Reading a package's name parses its whole metadata, so do it once for each.
+    names = {dist: dist.name for dist in {point.dist for point in points} if dist}
+    return [Plugin(point, names[point.dist] if point.dist else point.module) for point in points]

@@ -1,0 +1,153 @@
+"""One seed, one sequence: cutting a call to `sample` into blocks, each with its own stream."""
+
+import math
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from distkit._arguments import FLOAT_TYPES, output, thread_count, whole_number
+from distkit._batch import chosen, flattened
+from distkit._stream import Stream
+from distkit._types import Floats, Values
+
+if TYPE_CHECKING:
+    from distkit._sampler import Sampler
+
+LARGEST_POSITION = 2**76  # Blocks of at least 2**12 draws are numbered by one word.
+
+
+def draw(
+    sampler: "Sampler",
+    size: Any,
+    rng: Any,
+    dtype: Any,
+    out: Any,
+    n_jobs: Any,
+    offset: Any,
+    random_state: Any,
+) -> Values:
+    """The work of `sample`."""
+    if random_state is not None:
+        if rng is not None:
+            raise TypeError("give rng or random_state, not both: they are one argument")
+        rng = random_state
+    batch = sampler._shape
+    result = output(size, dtype, out, batch, FLOAT_TYPES)
+    threads = 1 if type(n_jobs) is int and n_jobs == 1 else thread_count(n_jobs)
+    start = 0
+    if type(offset) is not int or offset:
+        elements = math.prod(batch)
+        start = (
+            whole_number(offset, "offset", at_most=LARGEST_POSITION // (elements or 1)) * elements
+        )
+    stream = Stream.from_rng(rng)
+    flat = result.ravel() if out is None else np.asarray(out).reshape(-1)
+    if not (batch or start) and 0 < flat.size <= sampler._block and flat.dtype.char == "d":
+        _fill(sampler, stream, flat)  # The first block alone, with no bookkeeping.
+    elif flat.size:
+        _fill_blocks(sampler, stream, flat, start, threads)
+    return result[()] if size is None and out is None else result
+
+
+def _fill(sampler: "Sampler", stream: Stream, out: Floats, kept: slice = slice(None)) -> None:
+    if not sampler._fill(stream, out) and not np.isfinite(out[kept]).all():
+        _refuse(sampler, out[kept])
+
+
+def _refuse(sampler: "Sampler", draws: NDArray[Any]) -> None:
+    if np.isnan(draws).any():
+        raise ValueError(f"{sampler!r} gave nan: its formulas overflow or fail at these parameters")
+    raise ValueError(f"a draw from {sampler.density!r} overflows {draws.dtype}")
+
+
+def _fill_blocks(
+    sampler: "Sampler", stream: Stream, out: NDArray[Any], start: int, threads: int
+) -> None:
+    """Fill `out` with the sequence from position `start` on."""
+    block, stop = sampler._block, start + out.size
+    sampler_for = _aligner(sampler, min(block, stop))
+
+    def work(numbers: Iterator[int]) -> None:
+        scratch = None
+        for number in numbers:
+            first = number * block
+            length, skipped = min(block, stop - first), max(start - first, 0)
+            target = out[first + skipped - start : first + length - start]
+            part = sampler_for(first, length)
+            if not skipped and out.dtype == np.float64:
+                _fill(part, stream.block(number), target)
+                continue
+            if scratch is None:
+                scratch = np.empty(min(block, stop))
+            kept = slice(skipped, length)
+            _fill(part, stream.block(number), scratch[:length], kept)
+            _round_into(target, scratch[kept], chosen(part, kept))
+
+    _share(work, range(start // block, -(-stop // block)), threads)
+
+
+def _aligner(sampler: "Sampler", longest: int) -> Callable[[int, int], "Sampler"]:
+    """A function that gives the sampler whose parameters line up with a stretch of positions."""
+    if not sampler._shape:
+        return lambda first, length: sampler
+    flat = flattened(sampler, sampler._shape)
+    period = math.prod(sampler._shape)
+    if period < longest:
+        # Repeat a short batch once, so that every block's parameters are a plain slice.
+        flat = chosen(flat, np.tile(np.arange(period), longest // period + 2))
+
+    def aligned(first: int, length: int) -> "Sampler":
+        first %= period
+        if first + length <= flat._shape[0]:
+            return chosen(flat, slice(first, first + length))
+        return chosen(flat, np.r_[first:period, : first + length - period])
+
+    return aligned
+
+
+def _round_into(target: NDArray[Any], draws: Floats, sampler: "Sampler") -> None:
+    with np.errstate(all="ignore", over="raise"):
+        try:
+            target[:] = draws
+        except FloatingPointError:
+            _refuse(sampler, target)
+    low, high = sampler.density._bounds
+    with np.errstate(all="ignore"):
+        inner_low, inner_high = np.asarray(low, target.dtype), np.asarray(high, target.dtype)
+    if np.any(inner_low < low) or np.any(inner_high > high):
+        inner_low = np.where(inner_low < low, np.nextafter(inner_low, np.inf), inner_low)
+        inner_high = np.where(inner_high > high, np.nextafter(inner_high, -np.inf), inner_high)
+        if np.any(inner_low > inner_high):
+            raise ValueError(f"no {target.dtype} lies in the support of {sampler.density!r}")
+        np.clip(target, inner_low, inner_high, out=target)
+
+
+def _share(work: Callable[[Iterator[int]], None], numbers: range, threads: int) -> None:
+    """Run `work` on some of the numbers in each thread. An error or Ctrl-C stops them all."""
+    threads = min(threads, len(numbers))
+    if threads == 1:
+        return work(iter(numbers))
+    failed = threading.Event()
+
+    def run(k: int) -> None:
+        # A stretch each, so that two threads don't wait for the same fresh page of memory.
+        mine = numbers[k * len(numbers) // threads : (k + 1) * len(numbers) // threads]
+        try:
+            work(takewhile(lambda _: not failed.is_set(), mine))
+        except BaseException:
+            failed.set()
+            raise
+
+    with ThreadPoolExecutor(threads - 1, "distkit") as pool:
+        try:
+            others = [pool.submit(run, k) for k in range(1, threads)]
+            run(0)
+            for other in others:
+                other.result()
+        finally:
+            failed.set()

@@ -1,0 +1,84 @@
+"""Loops that carry a function of vectors over whole arrays."""
+
+import math
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from distkit._types import Floats
+from distkit.kernels._compile import compile_for, inline, inline_as
+from distkit.kernels._memory import load_each, store
+from distkit.kernels._random import Key, generator
+from distkit.kernels._vector import LANES, Vector, bitmask, fma, reals
+
+KERNEL_BLOCK = 2**18
+"""The `_block` for a sampler that fills its output in one kernel, with no temporary arrays."""
+
+
+@inline
+def taint(seen: Vector, x: Vector) -> Vector:
+    """Keep zeros in `seen` as they are until an `x` is infinite or nan, in one instruction."""
+    return fma(x, 0.0, seen)
+
+
+@inline
+def untainted(seen: Vector) -> bool:
+    """Whether every value given to `taint` was finite."""
+    return bool(bitmask(seen != 0.0) == 0)
+
+
+def elementwise(function: Callable[..., Vector]) -> Callable[..., Floats]:
+    """Turn a function of vectors into a function of arrays, which broadcast.
+
+    Kernels can still call it on vectors.
+    """
+    inline(function)
+
+    def over_arrays(out: Floats, *arguments: Any) -> None:
+        for i in range(0, out.size, LANES):
+            store(out, i, function(*load_each(arguments, i)))
+
+    loop = compile_for(function, over_arrays)
+
+    @wraps(function)
+    def apply(first: Any, *rest: Any) -> Floats:
+        first = np.asarray(first, np.float64)
+        shape = first.shape
+        if not all(isinstance(each, float) for each in rest):
+            shape = np.broadcast(first, *rest).shape
+            first = np.broadcast_to(first, shape) if first.shape != shape else first
+            rest = tuple(_operand(each, shape) for each in rest)
+        out = np.empty(math.prod(shape))
+        loop(out, first.ravel(), *rest)
+        return out.reshape(shape)
+
+    return inline_as(apply, function)
+
+
+def _operand(value: Any, shape: tuple[int, ...]) -> Any:
+    value = np.asarray(value, np.float64)
+    if value.size == 1:
+        return value.item()
+    return (value if value.shape == shape else np.broadcast_to(value, shape)).ravel()
+
+
+def draws(function: Callable[..., Vector]) -> Callable[..., bool]:
+    """Turn `function(random, *parameters)`, which draws one vector, into a sampling kernel.
+
+    The kernel is called as `kernel(key, out, *parameters)`. Each parameter is a number, a
+    contiguous float64 array as long as `out`, or a two-dimensional table, which `function` gets
+    whole. The kernel returns whether all the draws are finite.
+    """
+    inline(function)
+
+    def fill(key: Key, out: Floats, *parameters: Any) -> bool:
+        random, seen = generator(key), reals(0.0)
+        for i in range(0, out.size, LANES):
+            x = function(random, *load_each(parameters, i))
+            store(out, i, x)
+            seen = taint(seen, x)
+        return untainted(seen)
+
+    return compile_for(function, fill)

@@ -1,0 +1,14 @@
+"""Samplers that serve any density, and the ziggurat engine for families to build on."""
+
+from distkit._plugins import hookimpl
+from distkit._sampler import Sampler
+from distkit.samplers._inversion import Bisection, Inversion
+from distkit.samplers._rejection import Rejection
+from distkit.samplers._ziggurat import Ziggurat
+
+__all__ = ["Bisection", "Inversion", "Rejection", "Ziggurat"]
+
+
+@hookimpl
+def distkit_samplers() -> list[type[Sampler]]:
+    return [Inversion, Bisection, Rejection]

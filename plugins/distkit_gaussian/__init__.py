@@ -1,0 +1,17 @@
+"""The Gaussian family."""
+
+import distkit
+from distkit_gaussian._density import Gaussian
+from distkit_gaussian._samplers import BoxMuller, GaussianZiggurat
+
+__all__ = ["BoxMuller", "Gaussian", "GaussianZiggurat"]
+
+
+@distkit.hookimpl
+def distkit_densities() -> list[type[distkit.Density]]:
+    return [Gaussian]
+
+
+@distkit.hookimpl
+def distkit_samplers() -> list[type[distkit.Sampler]]:
+    return [GaussianZiggurat, BoxMuller]

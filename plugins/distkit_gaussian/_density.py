@@ -1,0 +1,110 @@
+"""The Gaussian density."""
+
+import math
+
+import numpy as np
+
+from distkit import Density, Floats, Parameter, Values, parameter
+from distkit.kernels import Vector, elementwise, exp, fma, log, log_ndtr, ndtr, ndtri
+
+_LOG_SQRT_2PI = 0.5 * math.log(2 * math.pi)
+
+
+class Gaussian(Density):
+    """The Gaussian, or normal, distribution: pdf = exp(-z^2 / 2) / (scale sqrt(2 pi)).
+
+    Parameters
+    ----------
+    loc
+        The mean; z = (x - loc) / scale.
+    scale
+        The standard deviation, above 0.
+
+    Examples
+    --------
+    >>> import distkit
+    >>> print(distkit.Gaussian(loc=1, scale=2).cdf(1))
+    0.5
+    """
+
+    name = "gaussian"
+    aliases = ("normal",)
+
+    loc: Parameter = parameter(default=0.0)
+    scale: Parameter = parameter(default=1.0, above=0)
+
+    def _mean(self) -> Values:
+        return self.loc
+
+    def _var(self) -> Values:
+        return self.scale**2
+
+    def _std(self) -> Values:
+        return self.scale
+
+    def _moment(self, order: int) -> Values:
+        # By Stein's identity, on |loc| so that no overflow meets one of the other sign.
+        size = np.abs(self.loc)
+        previous, moment = 1.0, size
+        for k in range(1, order):
+            shifted = np.where(size > 0, size * moment, 0)
+            previous, moment = moment, shifted + k * previous * self.scale * self.scale
+        return np.copysign(moment, self.loc) if order % 2 else moment
+
+    def _entropy(self) -> Values:
+        return np.log(self.scale) + (_LOG_SQRT_2PI + 0.5)
+
+    def _logpdf(self, x: Floats) -> Values:
+        return _logpdf(x, self.loc, self.scale)
+
+    def _pdf(self, x: Floats) -> Values:
+        return _pdf(x, self.loc, self.scale)
+
+    # The upper tail is the lower tail with the scale negated.
+
+    def _cdf(self, x: Floats) -> Values:
+        return _cdf(x, self.loc, self.scale)
+
+    def _sf(self, x: Floats) -> Values:
+        return _cdf(x, self.loc, -self.scale)
+
+    def _logcdf(self, x: Floats) -> Values:
+        return _logcdf(x, self.loc, self.scale)
+
+    def _logsf(self, x: Floats) -> Values:
+        return _logcdf(x, self.loc, -self.scale)
+
+    def _ppf(self, q: Floats) -> Values:
+        return _ppf(q, self.loc, self.scale)
+
+    def _isf(self, q: Floats) -> Values:
+        return _ppf(q, self.loc, -self.scale)
+
+    def _default_sampler(self) -> str:
+        return "ziggurat"
+
+
+@elementwise
+def _logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    z = (x - loc) / scale
+    return fma(-0.5 * z, z, -_LOG_SQRT_2PI - log(scale))
+
+
+@elementwise
+def _pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return exp(_logpdf(x, loc, scale))
+
+
+@elementwise
+def _cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return ndtr((x - loc) / scale)
+
+
+@elementwise
+def _logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return log_ndtr((x - loc) / scale)
+
+
+@elementwise
+def _ppf(q: Vector, loc: Vector, scale: Vector) -> Vector:
+    return fma(ndtri(q), scale, loc)

@@ -1,0 +1,137 @@
+"""Box-Muller and the ziggurat."""
+
+import math
+
+import numpy as np
+
+from distkit import Floats, Stream, TransformSampler, Values
+from distkit.kernels import (
+    KERNEL_BLOCK,
+    LANES,
+    Generator,
+    Key,
+    Vector,
+    bitmask,
+    draws,
+    elementwise,
+    exp,
+    fma,
+    generator,
+    inline,
+    kernel,
+    load,
+    log,
+    log_positive,
+    reals,
+    sincospi,
+    sqrt,
+    store,
+    taint,
+    uniform,
+    untainted,
+    where,
+    with_sign,
+    ziggurat,
+)
+from distkit.samplers import Ziggurat
+from distkit_gaussian._density import Gaussian
+
+
+class BoxMuller(TransformSampler):
+    """Maps each pair (u1, u2) to r cos(2 pi u2) and r sin(2 pi u2), for r = sqrt(-2 log u1)."""
+
+    name = "box_muller"
+    applies_to = Gaussian
+    group = 2
+    _block = KERNEL_BLOCK
+
+    def _transform(self, u: Floats) -> Values:
+        z = np.empty(u.shape)
+        for k in (0, 1):
+            z[..., k::2] = _member_of_pair(u[..., 0::2], u[..., 1::2], float(k))
+        return self.density.loc + self.density.scale * z
+
+    def _fill(self, stream: Stream, out: Floats) -> bool:
+        return _fill_pairs(stream.key, out, self.density.loc, self.density.scale)
+
+
+@inline
+def _pair(log_u1: Vector, u2: Vector) -> tuple[Vector, Vector]:
+    radius = sqrt(-2.0 * log_u1)
+    sin, cos = sincospi(2.0 * u2)
+    return radius * cos, radius * sin
+
+
+@elementwise
+def _member_of_pair(u1: Vector, u2: Vector, k: Vector) -> Vector:
+    first, second = _pair(log(u1), u2)
+    return where(k == 0.0, first, second)
+
+
+@kernel
+def _fill_pairs(key: Key, out: Floats, loc: Values, scale: Values) -> bool:
+    random, seen = generator(key), reals(0.0)
+    for i in range(0, out.size, 2 * LANES):
+        first, second = _pair(log_positive(uniform(random)), uniform(random))
+        first = fma(first, load(scale, i), load(loc, i))
+        second = fma(second, load(scale, i + LANES), load(loc, i + LANES))
+        store(out, i, first)
+        store(out, i + LANES, second)
+        seen = taint(taint(seen, first), second)
+    return untainted(seen)
+
+
+@elementwise
+def _bell(x: Vector) -> Vector:
+    return exp(-0.5 * x * x)
+
+
+@inline
+def _beyond(random: Generator, x1: float) -> Vector:
+    """Draws from the tail beyond x1. A failure is tried again here, or the tail would thin."""
+    x = reals(0.0)
+    while bitmask(x == 0.0):
+        log_u1, u2 = log_positive(uniform(random)), uniform(random)
+        if x1 > 0.25:  # Marsaglia (1964).
+            excess = log_u1 / -x1
+            candidate, passed = x1 + excess, -2.0 * log_positive(u2) > excess * excess
+        else:  # Here that would accept only about x1 of its tries, and the tail is most of the law.
+            candidate = abs(_pair(log_u1, u2)[0])
+            passed = candidate > x1
+        x = where(passed & (x == 0.0), candidate, x)
+    return x
+
+
+@inline
+def standard_gaussian(random: Generator, table: Floats) -> Vector:
+    """A standard Gaussian in each lane, given the ziggurat's packed table."""
+    return with_sign(*ziggurat(random, table, _bell, _beyond))
+
+
+@draws
+def _by_ziggurat(random: Generator, table: Floats, loc: Vector, scale: Vector) -> Vector:
+    return fma(standard_gaussian(random, table), scale, loc)
+
+
+class GaussianZiggurat(Ziggurat):
+    """The ziggurat under exp(-x^2 / 2), with 2048 layers by default."""
+
+    applies_to = Gaussian
+    symmetric = True
+    default_layers = 2048
+    default_x1 = 4.216370409511854
+    _block = KERNEL_BLOCK
+
+    _curve = staticmethod(_bell)
+
+    @staticmethod
+    def _inverse(y: float) -> float:
+        return math.sqrt(-2 * math.log(y))
+
+    @staticmethod
+    def _tail_area(x: float) -> float:
+        return math.sqrt(math.pi / 2) * math.erfc(x / math.sqrt(2))
+
+    def _fill(self, stream: Stream, out: Floats) -> bool:
+        density = self.density
+        return _by_ziggurat(stream.key, out, self.table.packed, density.loc, density.scale)
