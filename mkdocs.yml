@@ -1,0 +1,53 @@
+site_name: distkit
+site_description: Fast, checked random variates from any univariate density
+
+nav:
+  - Home: index.md
+  - Sampling: sampling.md
+  - Families:
+      - Gaussian: families/gaussian.md
+      - Exponential: families/exponential.md
+      - Cauchy: families/cauchy.md
+      - Negative mixture: families/negative-mixture.md
+  - Plots: plots.md
+  - API reference: api.md
+  - Changelog: changelog.md
+
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.sections]
+
+extra_css: [formulas.css]
+
+hooks:
+  - docs/_hooks/figures.py
+  - docs/_hooks/formulas.py
+
+exclude_docs: _hooks/
+
+validation:
+  omitted_files: warn
+  anchors: warn
+
+markdown_extensions:
+  - pymdownx.arithmatex: {generic: true}
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: {permalink: true, toc_depth: 3}
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [., plugins]
+          options:
+            docstring_style: numpy
+            docstring_section_style: list
+            docstring_options: {warn_missing_types: false, warn_unknown_params: false}
+            filters: ["!^_"]
+            heading_level: 3
+            members_order: source
+            show_root_heading: true
+            show_source: false
