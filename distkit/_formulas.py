@@ -78,6 +78,10 @@ class Formulas(Parameterized, ABC):
         each = [entropy(element(self, i)) for i in range(math.prod(self._shape))]
         return np.reshape(each, self._shape)
 
+    def _rounding(self, x: Floats) -> Values:
+        """Hook: the absolute error of the cdf and sf at x, where their formulas cancel."""
+        return 0.0
+
     @cached_property
     def _bounds(self) -> tuple[Values, Values]:
         low, high = self._support()

@@ -19,14 +19,14 @@ LOWEST_ACCEPTANCE = 1e-6
 # A chance is a ratio of densities, often found in logarithms, so a tight bound rounds past 1.
 HIGHEST_CHANCE = 1 + 1e-9
 
-_FIRST_BATCH, _LARGEST_BATCH = 64, 2**15
+_FIRST_BATCH, _LARGEST_BATCH = 64, 2**14
 # At the lowest acceptance, so long a run of rejections has probability exp(-50).
 _PATIENCE = round(50 / LOWEST_ACCEPTANCE)
 
 
 @kernels.kernel
 def _keep_accepted(key: Key, x: Floats, chance: Floats, kept: Floats) -> int:
-    """Write the accepted proposals to `kept`, and count them; -1 if a chance is impossible."""
+    """Write the accepted proposals to `kept`, and count them; -1 if a chance is too high."""
     random, count, impossible = kernels.generator(key), 0, 0
     for i in range(0, x.size, LANES):
         p = kernels.load(chance, i)
@@ -43,7 +43,11 @@ class RejectionSampler(Sampler):
     """
 
     lowest_acceptance: ClassVar[float] = LOWEST_ACCEPTANCE
-    _block = 2**17
+
+    def __init__(self, density: Any) -> None:
+        super().__init__(density)
+        # A block wastes half a batch, but array parameters take memory for every draw in it.
+        self._block = 2**15 if self._shape else 2**18
 
     @abstractmethod
     def _propose(self, stream: Stream, n: int) -> Floats:
@@ -125,13 +129,9 @@ class RejectionSampler(Sampler):
         filled = barren = 0
         while filled < len(out):
             x, chance = self._proposals(stream, n)
-            room = out[filled:]
-            kept = room if len(room) >= n else np.empty(n)
-            count = _keep_accepted(stream.key, x, chance, kept)
+            count = _keep_accepted(stream.key, x, chance, out[filled:])
             if count < 0:
                 self._check_bound(x, chance)
-            if kept is not room:
-                room[:count] = kept[: min(count, len(room))]
             filled += count
             barren = 0 if count else barren + n
             if barren > _PATIENCE:

@@ -35,7 +35,7 @@ class Sampler(ABC):
     applies_to: ClassVar[type[Density] | tuple[type[Density], ...]]
 
     # Draws in a block. Plain NumPy wants its temporaries in cache; a kernel wants fewer calls.
-    _block: ClassVar[int] = 2**14
+    _block: int = 2**14
     # Attributes that hold one value for each element of array parameters.
     _per_element: ClassVar[tuple[str, ...]] = ()
 

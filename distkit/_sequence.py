@@ -18,7 +18,7 @@ from distkit._types import Floats, Values
 if TYPE_CHECKING:
     from distkit._sampler import Sampler
 
-LARGEST_POSITION = 2**76  # Blocks of at least 2**12 draws are numbered by one word.
+LARGEST_POSITION = 2**64  # One word numbers the blocks.
 
 
 def draw(
@@ -50,7 +50,7 @@ def draw(
     if not (batch or start) and 0 < flat.size <= sampler._block and flat.dtype.char == "d":
         _fill(sampler, stream, flat)  # The first block alone, with no bookkeeping.
     elif flat.size:
-        _fill_blocks(sampler, stream, flat, start, threads)
+        fill_blocks(sampler, stream, flat, start, threads)
     return result[()] if size is None and out is None else result
 
 
@@ -65,7 +65,7 @@ def _refuse(sampler: "Sampler", draws: NDArray[Any]) -> None:
     raise ValueError(f"a draw from {sampler.density!r} overflows {draws.dtype}")
 
 
-def _fill_blocks(
+def fill_blocks(
     sampler: "Sampler", stream: Stream, out: NDArray[Any], start: int, threads: int
 ) -> None:
     """Fill `out` with the sequence from position `start` on."""

@@ -57,6 +57,14 @@ class Stream:
                 raise type(error)(f"rng must be {rule}, got {rng!r}") from error
         return cls(rng.bit_generator.random_raw(4))
 
+    @classmethod
+    def extremes(cls) -> list["Stream"]:
+        """Streams whose first requests start with two words that are all zeros or all ones."""
+        ones = _WORD - 1
+        states = (0, 0, 0), (ones, 1, 1), (0, ones, ones), (0, ones, 0)
+        keys = [(1, 2, 0, 0, requests, *state) for requests in (1, 2) for state in states]
+        return [cls(np.array(key, np.uint64)) for key in keys]
+
     def uniform(self, n: int) -> Floats:
         """`n` uniforms strictly inside (0, 1), with 52 random bits each."""
         out = np.empty(n)

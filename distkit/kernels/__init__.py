@@ -1,7 +1,14 @@
 """Tools for writing compiled samplers and functions on SIMD vectors."""
 
 from distkit.kernels._compile import helper, inline, kernel
-from distkit.kernels._loops import KERNEL_BLOCK, draws, elementwise, taint, untainted
+from distkit.kernels._loops import (
+    KERNEL_BLOCK,
+    accepted_draws,
+    draws,
+    elementwise,
+    taint,
+    untainted,
+)
 from distkit.kernels._math import (
     exp,
     expm1,
@@ -27,6 +34,7 @@ from distkit.kernels._vector import (
     fma,
     from_bits,
     lane,
+    rarely,
     reals,
     sqrt,
     to_bits,
@@ -40,6 +48,7 @@ __all__ = [
     "Generator",
     "Key",
     "Vector",
+    "accepted_draws",
     "append",
     "bitmask",
     "copysign",
@@ -71,6 +80,7 @@ __all__ = [
     "ndtr",
     "ndtri",
     "polynomial",
+    "rarely",
     "reals",
     "scaled_normal_tail",
     "sincospi",

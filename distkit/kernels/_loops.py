@@ -6,12 +6,13 @@ from functools import wraps
 from typing import Any
 
 import numpy as np
+from numba import types
 
 from distkit._types import Floats
 from distkit.kernels._compile import compile_for, inline, inline_as
-from distkit.kernels._memory import load_each, store
+from distkit.kernels._memory import append, load_each, store
 from distkit.kernels._random import Key, generator
-from distkit.kernels._vector import LANES, Vector, bitmask, fma, reals
+from distkit.kernels._vector import LANES, Vector, bitmask, fma, primitive, reals, where
 
 KERNEL_BLOCK = 2**18
 """The `_block` for a sampler that fills its output in one kernel, with no temporary arrays."""
@@ -79,6 +80,39 @@ def draws(function: Callable[..., Vector]) -> Callable[..., bool]:
             x = function(random, *load_each(parameters, i))
             store(out, i, x)
             seen = taint(seen, x)
+        return untainted(seen)
+
+    return compile_for(function, fill)
+
+
+@primitive(lambda parameters: types.boolean)
+def _vary(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    """Whether any parameter has a value for each draw, which is known when compiling."""
+    varies = any(isinstance(each, types.Array) and each.ndim == 1 for each in sig.args[0])
+    return context.get_constant(types.boolean, varies)
+
+
+def accepted_draws(function: Callable[..., tuple[Vector, Vector]]) -> Callable[..., bool]:
+    """As `draws`, for a function that returns proposals, and flags for those it accepts."""
+    inline(function)
+
+    def fill(key: Key, out: Floats, *parameters: Any) -> bool:
+        random, seen, i = generator(key), reals(0.0), 0
+        if _vary(parameters):
+            # Each lane tries again in place: compacting would hand its draw to another element.
+            done, draw = reals(0.0) > 0.0, reals(0.0)
+            while i < out.size:
+                x, accepted = function(random, *load_each(parameters, i))
+                draw, done = where(done, draw, x), done | accepted
+                if not bitmask(~done):
+                    store(out, i, draw)
+                    seen, done, i = taint(seen, draw), ~done, i + LANES
+        else:
+            constants = load_each(parameters, 0)
+            while i < out.size:
+                x, accepted = function(random, *constants)
+                seen = taint(seen, where(accepted, x, 0.0))
+                i = append(out, i, x, accepted)
         return untainted(seen)
 
     return compile_for(function, fill)

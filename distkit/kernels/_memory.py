@@ -7,7 +7,6 @@ from numba import types
 from numba.core import cgutils
 
 from distkit.kernels._vector import (
-    FLAGS,
     I32,
     I64,
     LANES,
@@ -91,55 +90,77 @@ def load_each(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     return context.make_tuple(builder, sig.return_type, loaded)
 
 
-@primitive(lambda out, i, vector: types.none if _vector_for(out) == vector else None)
-def store(context: Any, builder: Any, sig: Any, values: Any) -> Any:
-    """`store(out, i, vector)`: write the lanes from `i` on, as far as the array goes."""
-    out, i, vector = values
-    address = _address(context, builder, sig.args[0], out, i, vector.type)
-    whole, fitting = _room(context, builder, sig.args[0], out, i)
+def _store(context: Any, builder: Any, kind: Any, out: Any, i: Any, vector: Any) -> None:
+    address = _address(context, builder, kind, out, i, vector.type)
+    whole, fitting = _room(context, builder, kind, out, i)
     with builder.if_else(whole, likely=True) as (inside, at_end):
         with inside:
             builder.store(vector, address, align=8)
         with at_end:
-            name = f"masked.store.{sig.args[2].suffix}.p0"
+            name = f"masked.store.{_vector_for(kind).suffix}.p0"
             call_llvm(builder, name, ir.VoidType(), vector, address, I32(8), fitting)
+
+
+@primitive(lambda out, i, vector: types.none if _vector_for(out) == vector else None)
+def store(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    """`store(out, i, vector)`: write the lanes from `i` on, as far as the array goes."""
+    _store(context, builder, sig.args[0], *values)
     return context.get_dummy_value()
 
 
-@primitive(lambda out, i, vector, keep: types.int64 if keep == FLAGS else None)
+@primitive(lambda out, i, vector, keep: types.int64 if _vector_for(out) == REALS else None)
 def append(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     """`append(out, i, vector, keep)`: write the flagged lanes from `i` on; return the new end.
 
-    There must be room for a whole vector at `i`. What lies past the new end is undefined.
+    It writes as far as the array goes. What lies past the new end is undefined.
     """
-    out, end, vector, keep = values
-    element = vector.type.element
-    if "+avx512f" not in context.codegen().magic_tuple()[2]:
-        # LLVM's stand-in for the compress instruction branches on every lane.
-        for k in map(I32, range(LANES)):
-            address = _address(context, builder, sig.args[0], out, end, element)
-            builder.store(builder.extract_element(vector, k), address)
-            end = builder.add(end, builder.zext(builder.extract_element(keep, k), I64))
-        return end
+    out, i, vector, keep = values
+    whole, _ = _room(context, builder, sig.args[0], out, i)
+    target = _address(context, builder, sig.args[0], out, i, vector.type.element)
+    spare = builder.bitcast(cgutils.alloca_once(builder, vector.type), target.type)
+    compact = _compress if "+avx512f" in context.codegen().magic_tuple()[2] else _sift
+    count = compact(builder, builder.select(whole, target, spare), vector, keep)
+    with cgutils.if_unlikely(builder, builder.not_(whole)):
+        packed = builder.load(builder.bitcast(spare, vector.type.as_pointer()))
+        _store(context, builder, sig.args[0], out, i, packed)
+    return builder.add(i, count)
+
+
+def _compress(builder: Any, target: Any, vector: Any, keep: Any) -> Any:
+    count = I64(0)
     for start in range(0, LANES, 8):
         part, kept = (shuffle(builder, v, v, range(start, start + 8)) for v in (vector, keep))
-        name = f"x86.avx512.mask.compress.v8{sig.args[2].suffix[-3:]}"
-        packed = call_llvm(builder, name, part.type, part, part, kept)
-        builder.store(packed, _address(context, builder, sig.args[0], out, end, part.type), align=8)
-        count = builder.ctpop(builder.bitcast(kept, ir.IntType(8)))
-        end = builder.add(end, builder.zext(count, I64))
-    return end
+        packed = call_llvm(builder, "x86.avx512.mask.compress.v8f64", part.type, part, part, kept)
+        address = builder.bitcast(builder.gep(target, [count]), part.type.as_pointer())
+        builder.store(packed, address, align=8)
+        more = builder.ctpop(builder.bitcast(kept, ir.IntType(8)))
+        count = builder.add(count, builder.zext(more, I64))
+    return count
+
+
+def _sift(builder: Any, target: Any, vector: Any, keep: Any) -> Any:
+    """For processors with no compress instruction, where LLVM's stand-in branches on each lane."""
+    count = I64(0)
+    for k in map(I32, range(LANES)):
+        builder.store(builder.extract_element(vector, k), builder.gep(target, [count]))
+        count = builder.add(count, builder.zext(builder.extract_element(keep, k), I64))
+    return count
+
+
+def _joined(builder: Any, parts: list[Any]) -> Any:
+    if len(parts) == 1:
+        return parts[0]
+    half = len(parts) // 2
+    a, b = _joined(builder, parts[:half]), _joined(builder, parts[half:])
+    return shuffle(builder, a, b, range(2 * a.type.count))
 
 
 def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
     """The columns of `LANES` rows, in shuffles that each fit one 512-bit instruction."""
     width = rows[0].type.count
     halves = []
-    for group in (rows[:8], rows[8:]):
-        while group[0].type.count < 8:
-            half = len(group) // 2
-            joined = range(2 * group[0].type.count)
-            group = [shuffle(builder, group[k], group[k + half], joined) for k in range(half)]
+    for eight in (rows[:8], rows[8:]):
+        group = [_joined(builder, eight[k::width]) for k in range(width)]
         step = width // 2
         while step:
             for k in (k for k in range(width) if not k & step):
@@ -149,7 +170,7 @@ def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
                 group[k], group[k + step] = (shuffle(builder, a, b, o) for o in (low, high))
             step //= 2
         halves.append(group)
-    return [shuffle(builder, a, b, range(LANES)) for a, b in zip(*halves, strict=True)]
+    return [_joined(builder, list(column)) for column in zip(*halves, strict=True)]
 
 
 def _row_reader(width: int) -> Any:
@@ -161,22 +182,12 @@ def _row_reader(width: int) -> Any:
         # Whole rows and a transpose cost a fraction of one gather instruction per column.
         table, index = values
         row = ir.VectorType(sig.return_type.dtype.llvm.element, width)
-        starts = _through_memory(builder, index)
+        starts = [builder.extract_element(index, I32(k)) for k in range(LANES)]
         addresses = [_address(context, builder, sig.args[0], table, i, row) for i in starts]
         columns = _transposed(builder, [builder.load(a, align=8) for a in addresses])
         return context.make_tuple(builder, sig.return_type, columns)
 
     return read_rows
-
-
-def _through_memory(builder: Any, words: Any) -> list[Any]:
-    """The lanes as scalars. Load ports are idle here, and lane extraction would be a bottleneck."""
-    slot = cgutils.alloca_once(builder, words.type)
-    builder.store(words, slot)
-    first = builder.bitcast(slot, I64.as_pointer())
-    # Empty assembly hides where the pointer points, or LLVM would extract the lanes after all.
-    first = builder.asm(ir.FunctionType(first.type, [first.type]), "", "=r,0", [first], True)
-    return [builder.load(builder.gep(first, [I32(k)])) for k in range(LANES)]
 
 
 gather2, gather4, gather8 = map(_row_reader, (2, 4, 8))

@@ -36,7 +36,7 @@ _CENTRAL_QUANTILE = (
 def scaled_normal_tail(z: Vector) -> Vector:
     """exp(z^2 / 2) P(Z > z), for z >= 0."""
     inverse = 1.0 / (z + 5.0)
-    return inverse * polynomial(fma(inverse, -10.0, 1.0), _SCALED_TAIL)
+    return inverse * polynomial((minimum(z, 1e308) - 5.0) * inverse, _SCALED_TAIL)
 
 
 @inline

@@ -194,6 +194,13 @@ def reals(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     return as_vector(context, builder, values[0], sig.args[0], REALS)
 
 
+@primitive(lambda flags: types.boolean if flags == FLAGS else None)
+def rarely(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    """`rarely(flags)`: whether any lane is flagged. The other path gets the registers."""
+    some = builder.icmp_unsigned("!=", _mask_of(builder, values[0]), I64(0))
+    return call_llvm(builder, "expect.i1", some.type, some, cgutils.false_bit)
+
+
 @primitive(lambda vector, i: vector.scalar)
 def lane(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     """`lane(vector, i)`: the value in lane `i`."""

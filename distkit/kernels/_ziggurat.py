@@ -1,7 +1,8 @@
 """The steps of the ziggurat method, from Marsaglia and Tsang (2000), on vectors.
 
-A table has a row (x[i], x[i + 1], y[i], y[i + 1]) for each layer, layer 0 being the base. Rows
-that reject every point pad it to a power of two, so that masked bits choose a layer without bias.
+A table has two rows: the edges x0..xn, and the heights y0..yn. Layer i spans columns i and i + 1,
+and layer 0 is the base. Layers that reject every point pad their count to a power of two, so that
+masked bits choose one without bias.
 """
 
 from collections.abc import Callable
@@ -10,9 +11,9 @@ import numpy as np
 
 from distkit._types import Floats
 from distkit.kernels._compile import inline
-from distkit.kernels._memory import gather2, gather4
+from distkit.kernels._memory import gather2
 from distkit.kernels._random import Generator, to_uniform, uniform, words
-from distkit.kernels._vector import Vector, bitmask, fma, from_bits, to_bits, where
+from distkit.kernels._vector import Vector, fma, from_bits, rarely, to_bits, where
 
 # A word holds 52 bits of position, 11 of layer, and a sign.
 _LAYERS_IN_ONE_WORD = 2048
@@ -21,30 +22,30 @@ _LAYERS_IN_ONE_WORD = 2048
 def pack_layers(x: Floats, y: Floats) -> Floats:
     """The table for the edges x0..xn and heights y0..yn."""
     n = len(x) - 1
-    table = np.tile([x[1], 0.0, np.inf, np.inf], (1 << (n - 1).bit_length(), 1))
-    table[:n] = np.column_stack([x[:-1], x[1:], y[:-1], y[1:]])
+    table = np.tile([[0.0], [np.inf]], (1 << (n - 1).bit_length()) + 1)
+    table[:, : n + 1] = x, y
     return table
 
 
 @inline
-def _row(table: Floats, bits: Vector) -> Vector:
-    return (bits << 1) & (table.size - 4)
+def _layer(table: Floats, bits: Vector) -> Vector:
+    return (bits >> 1) & (table.shape[1] - 2)
 
 
 @inline
 def throw(random: Generator, table: Floats) -> tuple[Vector, Vector, Vector]:
     """Choose a layer and an x in it: x, the bits that hold layer and sign, and where x missed."""
     bits = words(random)
-    position = bits if len(table) <= _LAYERS_IN_ONE_WORD else words(random)
-    width, inner = gather2(table, _row(table, bits))
+    position = bits if table.shape[1] <= _LAYERS_IN_ONE_WORD + 1 else words(random)
+    width, inner = gather2(table, _layer(table, bits))
     x = to_uniform(position) * width
-    return x, bits, x > inner
+    return x, bits, ~(x < inner)
 
 
 @inline
 def in_base(table: Floats, bits: Vector) -> Vector:
     """The lanes whose layer is the base."""
-    return _row(table, bits) == 0
+    return _layer(table, bits) == 0
 
 
 @inline
@@ -52,7 +53,7 @@ def settle(
     random: Generator, table: Floats, x: Vector, bits: Vector, curve: Vector, tail: Vector
 ) -> tuple[Vector, Vector, Vector]:
     """Decide points that missed, given the curve at x and a draw from the tail; as `throw`."""
-    _, _, bottom, top = gather4(table, _row(table, bits))
+    bottom, top = gather2(table, _layer(table, bits) + table.shape[1])
     base = in_base(table, bits)
     done = base | (fma(uniform(random), top - bottom, bottom) <= curve)
     new_x, new_bits, missed = throw(random, table)
@@ -71,8 +72,8 @@ def ziggurat(
 ) -> tuple[Vector, Vector]:
     """Draws under `curve(x)`, and bits for `with_sign`. `tail(random, x1)` draws beyond x1."""
     x, bits, missed = throw(random, table)
-    while bitmask(missed):
-        far = tail(random, table[0, 1]) if bitmask(missed & in_base(table, bits)) else x
+    while rarely(missed):
+        far = tail(random, table[0, 1]) if rarely(missed & in_base(table, bits)) else x
         new_x, new_bits, again = settle(random, table, x, bits, curve(x), far)
         x, bits, missed = where(missed, new_x, x), where(missed, new_bits, bits), missed & again
     return x, bits

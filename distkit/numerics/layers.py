@@ -38,8 +38,8 @@ def x1_for(curve: Curve, n: int) -> float:
 
     def surplus(x1: float) -> float:
         """The layers needed, counted with the fraction of the last one, less `n`."""
-        x, y = _stack(curve, x1, 2 * n, 0.0)
-        return n if x[-1] else len(y) - 2 + (top - y[-2]) / (y[-1] - y[-2]) - n
+        _, y = _stack(curve, x1, n, 0.0)
+        return len(y) - 2 - n + (top - y[-2]) / (y[-1] - y[-2]) if y[-1] > y[-2] else n
 
     low = high = float(curve.inverse(top / 2))
     while surplus(low) >= 0:

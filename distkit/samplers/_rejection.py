@@ -53,12 +53,7 @@ class Rejection(RejectionSampler):
         self._refuse_if_slow(self._acceptance_rate())
         self._proposer = self.proposal.sampler()
         self._check_cover()
-        # A list, which the copies made for each block share.
-        self._unprobed = [] if self._bound_is_proven() else [self]
-
-    def _bound_is_proven(self) -> bool:
-        """Hook: whether the bound holds by construction, and needs no test beforehand."""
-        return False
+        self._unprobed = [self]  # A list, which the copies made for each block share.
 
     @classmethod
     def _is_ready_for(cls, density: Any) -> bool:

@@ -80,14 +80,13 @@ class Ziggurat(TableSampler):
         """Hook: the x at which the curve has height y."""
 
     @abstractmethod
-    def _tail_area(self, x: float) -> float:
+    def _tail_area(self, x: Values) -> Values:
         """Hook: the area under the curve beyond x."""
 
     def _tail(self, stream: Stream, n: int, x1: float) -> Floats:
         """Hook: `n` draws from beyond x1. By default it bisects `_tail_area`."""
         areas = stream.uniform(n) * self._tail_area(x1)
-        tail_area: Any = self._tail_area
-        return bisect(lambda x: tail_area(x) <= areas, np.full(n, x1), np.full(n, np.inf))
+        return bisect(lambda x: self._tail_area(x) <= areas, np.full(n, x1), np.full(n, np.inf))
 
     def _place(self, x: Floats) -> Values:
         """Hook: turn draws under the curve into draws of the density."""
@@ -117,7 +116,7 @@ class Ziggurat(TableSampler):
             x, some_bits, tail = out[slots], bits[slots], np.zeros(len(slots))
             far, tail_stream = state == _IN_TAIL, stream.fork()
             if far.any():
-                tail[far] = self._tail(tail_stream, np.count_nonzero(far), table[0, 1])
+                tail[far] = self._tail(tail_stream, int(far.sum()), table[0, 1])
             curve = np.array(self._curve(x), np.float64)
             _settle_all(stream.key, table, x, some_bits, state, curve, tail)
             out[slots], bits[slots] = x, some_bits

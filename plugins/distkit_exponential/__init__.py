@@ -91,9 +91,6 @@ class Exponential(Density):
     def _isf(self, q: Floats) -> Values:
         return np.log(q) / -self.rate
 
-    def _default_sampler(self) -> str:
-        return "ziggurat"
-
 
 @elementwise
 def _decay(x: Vector) -> Vector:
@@ -153,15 +150,9 @@ def _beyond(random: Generator, x1: float) -> Vector:
     return x1 + _standard(random)
 
 
-@inline
-def standard_exponential(random: Generator, table: Floats) -> Vector:
-    """A standard exponential in each lane, given the ziggurat's packed table."""
-    return ziggurat(random, table, _decay, _beyond)[0]
-
-
 @draws
 def _by_ziggurat(random: Generator, table: Floats, rate: Vector) -> Vector:
-    return standard_exponential(random, table) * (1.0 / rate)
+    return ziggurat(random, table, _decay, _beyond)[0] * (1.0 / rate)
 
 
 class ExponentialZiggurat(Ziggurat):
@@ -169,7 +160,7 @@ class ExponentialZiggurat(Ziggurat):
 
     applies_to = Exponential
     default_layers = 2048
-    default_x1 = 10.022897068391865
+    default_x1 = 10.022897068405042
     _block = KERNEL_BLOCK
 
     _curve = _tail_area = staticmethod(_decay)

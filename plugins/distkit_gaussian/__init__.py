@@ -2,9 +2,14 @@
 
 import distkit
 from distkit_gaussian._density import Gaussian
-from distkit_gaussian._samplers import BoxMuller, GaussianZiggurat
+from distkit_gaussian._samplers import (
+    BoxMuller,
+    GaussianZiggurat,
+    gaussian_table,
+    standard_gaussian,
+)
 
-__all__ = ["BoxMuller", "Gaussian", "GaussianZiggurat"]
+__all__ = ["BoxMuller", "Gaussian", "GaussianZiggurat", "gaussian_table", "standard_gaussian"]
 
 
 @distkit.hookimpl

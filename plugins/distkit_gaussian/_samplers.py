@@ -1,6 +1,7 @@
 """Box-Muller and the ziggurat."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -104,7 +105,7 @@ def _beyond(random: Generator, x1: float) -> Vector:
 
 @inline
 def standard_gaussian(random: Generator, table: Floats) -> Vector:
-    """A standard Gaussian in each lane, given the ziggurat's packed table."""
+    """A standard Gaussian in each lane, given `gaussian_table()`."""
     return with_sign(*ziggurat(random, table, _bell, _beyond))
 
 
@@ -119,7 +120,7 @@ class GaussianZiggurat(Ziggurat):
     applies_to = Gaussian
     symmetric = True
     default_layers = 2048
-    default_x1 = 4.216370409511854
+    default_x1 = 4.216370409511897
     _block = KERNEL_BLOCK
 
     _curve = staticmethod(_bell)
@@ -135,3 +136,10 @@ class GaussianZiggurat(Ziggurat):
     def _fill(self, stream: Stream, out: Floats) -> bool:
         density = self.density
         return _by_ziggurat(stream.key, out, self.table.packed, density.loc, density.scale)
+
+
+@cache
+def gaussian_table() -> Floats:
+    """The table that `standard_gaussian` takes."""
+    table: Floats = GaussianZiggurat(Gaussian()).table.packed
+    return table

@@ -5,10 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from distkit import Density, Floats, Parameter, Values, parameter
-from distkit.kernels import Vector, elementwise, exp, fma, log, minimum, where
+from distkit import Density, Floats, Parameter, Stream, Values, parameter
+from distkit.kernels import (
+    KERNEL_BLOCK,
+    Generator,
+    Vector,
+    accepted_draws,
+    elementwise,
+    exp,
+    fma,
+    log,
+    minimum,
+    uniform,
+    where,
+)
 from distkit.samplers import Rejection
-from distkit_gaussian import Gaussian
+from distkit_gaussian import Gaussian, gaussian_table, standard_gaussian
 from distkit_negative_mixture._bound import closest_approach
 
 _EPSILON = np.finfo(float).eps
@@ -108,9 +120,13 @@ class NegativeMixture(Density):
         taken = self.a * np.exp(np.where((self.a > 0) & (first > -np.inf), second - first, -np.inf))
         return first + np.log1p(-np.minimum(taken, 1)) - np.log1p(-self.a)
 
+    def _rounding(self, x: Floats) -> Values:
+        first = self._parts[0]
+        return 1e-13 * np.minimum(first.cdf(x), first.sf(x)) / (1 - self.a)
+
     def _default_sampler(self) -> str:
         # Below this rate, rejection is slower than solving for each quantile.
-        return "rejection" if np.all(1 - self.a > 0.005) else "inversion"
+        return "rejection" if np.all(1 - self.a > 0.002) else "inversion"
 
 
 @elementwise
@@ -121,6 +137,20 @@ def _share_kept(
     taken = exp(fma(0.5 * (z1 - z2), z1 + z2, log(a * sigma1 / sigma2)))
     # At a = a_star, rounding may take a little more than all. Overflow gives nan, far from f2.
     return where(taken >= 0.0, 1.0 - minimum(taken, 1.0), 1.0)
+
+
+@accepted_draws
+def _by_rejection(
+    random: Generator,
+    table: Floats,
+    a: Vector,
+    mu1: Vector,
+    sigma1: Vector,
+    mu2: Vector,
+    sigma2: Vector,
+) -> tuple[Vector, Vector]:
+    x = fma(standard_gaussian(random, table), sigma1, mu1)
+    return x, uniform(random) < _share_kept(x, a, mu1, sigma1, mu2, sigma2)
 
 
 class NegativeMixtureRejection(Rejection):
@@ -136,6 +166,11 @@ class NegativeMixtureRejection(Rejection):
             proposal = density._frozen._parts[0]
             bound = density._frozen.normalization if bound is None else bound
         super().__init__(density, proposal=proposal, bound=bound)
+        if self._own_envelope:
+            # Fewer draws a block where each takes many proposals, so that Ctrl-C is heard.
+            self._block = KERNEL_BLOCK >> int(
+                -np.log2(np.min(1 - density._frozen.a, initial=1)) * 0.8
+            )
 
     @classmethod
     def _is_ready_for(cls, density: Any) -> bool:
@@ -147,5 +182,10 @@ class NegativeMixtureRejection(Rejection):
     def _accept(self, x: Floats) -> Values:
         return self.density._share_kept(x) if self._own_envelope else super()._accept(x)
 
-    def _bound_is_proven(self) -> bool:
-        return self._own_envelope
+    def _fill(self, stream: Stream, out: Floats) -> bool | None:
+        if not self._own_envelope:
+            return super()._fill(stream, out)
+        d = self.density
+        return _by_rejection(
+            stream.key, out, gaussian_table(), d.a, d.mu1, d.sigma1, d.mu2, d.sigma2
+        )

@@ -1,0 +1,16 @@
+"""Time distkit beside its peers: `python -m benchmarks [word ...]`.
+
+Words choose the rows whose section or label holds one of them. Keep the machine idle meanwhile.
+"""
+
+import os
+import sys
+
+for variable in ("MKL_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ[variable] = "1"  # Before NumPy loads them.
+
+if __name__ == "__main__":
+    from benchmarks import founding
+    from benchmarks.race import report
+
+    report([*founding.SECTIONS], sys.argv[1:])

@@ -1,0 +1,6 @@
+"""Conformance checks for densities and samplers, and hypothesis strategies for families."""
+
+from distkit.testing._strategies import densities, parameters
+from distkit.testing._suite import FALSE_ALARM_RATE, check_density, check_sampler
+
+__all__ = ["FALSE_ALARM_RATE", "check_density", "check_sampler", "densities", "parameters"]

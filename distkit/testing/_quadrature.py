@@ -1,0 +1,79 @@
+"""Integrating a pdf by a plain rule, which shares nothing with the numerics under test."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from distkit._density import Density
+from distkit._types import Floats, Values
+from distkit.testing._expect import expect
+
+TAIL_LEVELS = 10.0 ** np.arange(-14, -1.1, 0.5)
+LEVELS = np.r_[TAIL_LEVELS, np.linspace(0.05, 0.5, 10)]
+
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(16)
+_TOLERANCE = 1e-8
+_MOST_INTERVALS = 20_000
+
+
+class Rule(NamedTuple):
+    """Points and masses that stand for the density, and what float steps may have cost them."""
+
+    x: Floats
+    mass: Floats
+    slack: Floats
+
+    def mean(self, values: Floats) -> float:
+        return float(np.sum(self.mass * values, where=self.mass > 0))
+
+
+def quantiles(density: Density, levels: Floats = LEVELS) -> Floats:
+    """Finite quantiles at these levels from both ends, in order."""
+    x: Floats = np.unique(np.r_[density.ppf(levels), density.isf(levels)]).astype(float)
+    expect(~np.isnan(x), "a quantile is nan; look at _ppf and _isf")
+    return x[np.isfinite(x)]
+
+
+def mass_between(density: Density, a: Values, b: Values) -> tuple[Values, Values]:
+    """P(a < X <= b), and the tail probability from which it was taken."""
+    below, above = density.cdf(b), density.sf(a)
+    return np.where(below < above, below - density.cdf(a), above - density.sf(b)), np.minimum(
+        below, above
+    )
+
+
+def integrate(density: Density, breaks: Values = ()) -> Rule:
+    """Halve each stretch until the pdf's integral matches the cdf's rise; fail if it never does."""
+    edges = np.union1d(quantiles(density), breaks)
+    a, b = edges[:-1], edges[1:]
+    parts = []
+    while True:
+        half = (b / 2 - a / 2)[:, None]
+        x = a[:, None] + half * (1 + _NODES)
+        pdf = density.pdf(x)
+        mass = np.where(np.isinf(pdf), 0, pdf) * half * _WEIGHTS
+        integral, (rise, tail) = mass.sum(axis=1), mass_between(density, a, b)
+        step = np.spacing(np.maximum(np.abs(a), np.abs(b)))
+        slack = 16 * pdf.max(axis=1, initial=0) * step
+        slack = np.where(b - a <= 64 * step, np.maximum(slack, np.abs(rise)), slack)
+        rounding = 1e-4 * _TOLERANCE * tail + density._rounding(b)
+        agrees = np.abs(integral - rise) <= _TOLERANCE * rise + rounding + slack
+        error = np.abs(integral - rise)[:, None] * _WEIGHTS / 2
+        parts.append((x[agrees], mass[agrees], error[agrees]))
+        if agrees.all():
+            return Rule(*(np.concatenate(each).ravel() for each in zip(*parts, strict=True)))
+        problem = "the pdf's integral from a to b is not the cdf's rise"
+        hint = "look at the normalisation of _logpdf, and at _cdf and _sf"
+        if np.count_nonzero(~agrees) > _MOST_INTERVALS or np.isnan(integral).any():
+            expect(
+                agrees,
+                f"{problem}; {hint}",
+                a=a,
+                b=b,
+                integral=integral,
+                rise=rise,
+                ratio=integral / rise,
+            )
+        a, b = a[~agrees], b[~agrees]
+        middle = a / 2 + b / 2
+        a, b = np.r_[a, middle], np.r_[middle, b]
