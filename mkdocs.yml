@@ -10,6 +10,8 @@ nav:
       - Cauchy: families/cauchy.md
       - Negative mixture: families/negative-mixture.md
   - Plots: plots.md
+  - Performance: performance.md
+  - Validation: validation.md
   - API reference: api.md
   - Changelog: changelog.md
 

@@ -77,6 +77,13 @@ def overheads() -> Iterator[Race]:
         {"one thread": many},
         {"one thread": 1.6},
     )
+    into = partial(gaussian.sample, rng=rng, out=np.empty(10**7))
+    yield Race(
+        "10^7 Gaussians, two threads, out=",
+        partial(into, n_jobs=2),
+        {"one thread": into},
+        {"one thread": 1.6},
+    )
 
 
 def start_up() -> Iterator[Race]:

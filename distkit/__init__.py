@@ -15,7 +15,9 @@ from distkit._stream import Stream
 from distkit._table_sampler import TableSampler
 from distkit._types import Floats, Values
 
-if TYPE_CHECKING:  # At run time the registry supplies these.
+if TYPE_CHECKING:  # At run time `__getattr__` supplies these.
+    from distkit import plot as plot
+    from distkit import testing as testing
     from distkit_cauchy import Cauchy as Cauchy
     from distkit_exponential import Exponential as Exponential
     from distkit_gaussian import Gaussian as Gaussian
@@ -51,4 +53,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, *(entry.cls.__name__ for entry in _catalog.densities())]
+    return [*__all__, *_LAZY_MODULES, *(entry.cls.__name__ for entry in _catalog.densities())]

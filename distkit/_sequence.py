@@ -1,10 +1,7 @@
 """One seed, one sequence: cutting a call to `sample` into blocks, each with its own stream."""
 
 import math
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +10,7 @@ from numpy.typing import NDArray
 from distkit._arguments import FLOAT_TYPES, output, thread_count, whole_number
 from distkit._batch import chosen, flattened
 from distkit._stream import Stream
+from distkit._threads import share
 from distkit._types import Floats, Values
 
 if TYPE_CHECKING:
@@ -88,7 +86,7 @@ def fill_blocks(
             _fill(part, stream.block(number), scratch[:length], kept)
             _round_into(target, scratch[kept], chosen(part, kept))
 
-    _share(work, range(start // block, -(-stop // block)), threads)
+    share(work, range(start // block, -(-stop // block)), threads)
 
 
 def _aligner(sampler: "Sampler", longest: int) -> Callable[[int, int], "Sampler"]:
@@ -125,29 +123,3 @@ def _round_into(target: NDArray[Any], draws: Floats, sampler: "Sampler") -> None
         if np.any(inner_low > inner_high):
             raise ValueError(f"no {target.dtype} lies in the support of {sampler.density!r}")
         np.clip(target, inner_low, inner_high, out=target)
-
-
-def _share(work: Callable[[Iterator[int]], None], numbers: range, threads: int) -> None:
-    """Run `work` on some of the numbers in each thread. An error or Ctrl-C stops them all."""
-    threads = min(threads, len(numbers))
-    if threads == 1:
-        return work(iter(numbers))
-    failed = threading.Event()
-
-    def run(k: int) -> None:
-        # A stretch each, so that two threads don't wait for the same fresh page of memory.
-        mine = numbers[k * len(numbers) // threads : (k + 1) * len(numbers) // threads]
-        try:
-            work(takewhile(lambda _: not failed.is_set(), mine))
-        except BaseException:
-            failed.set()
-            raise
-
-    with ThreadPoolExecutor(threads - 1, "distkit") as pool:
-        try:
-            others = [pool.submit(run, k) for k in range(1, threads)]
-            run(0)
-            for other in others:
-                other.result()
-        finally:
-            failed.set()

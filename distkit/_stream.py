@@ -58,7 +58,7 @@ class Stream:
         return cls(rng.bit_generator.random_raw(4))
 
     @classmethod
-    def extremes(cls) -> list["Stream"]:
+    def _extremes(cls) -> list["Stream"]:
         """Streams whose first requests start with two words that are all zeros or all ones."""
         ones = _WORD - 1
         states = (0, 0, 0), (ones, 1, 1), (0, ones, ones), (0, ones, 0)

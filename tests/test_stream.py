@@ -37,7 +37,7 @@ def test_each_lane_is_xoshiro_seeded_by_philox():
 def test_uniforms_hold_52_bits_and_avoid_the_ends():
     words, u = Stream.from_rng(1).words(999), Stream.from_rng(1).uniform(999)
     np.testing.assert_array_equal(u, ((words >> 12) + 0.5) / 2**52)
-    extremes = {u for stream in Stream.extremes() for u in stream.uniform(LANES)}
+    extremes = {u for stream in Stream._extremes() for u in stream.uniform(LANES)}
     assert extremes == {2.0**-53, 1 - 2.0**-53}
 
 

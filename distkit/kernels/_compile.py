@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache, NullCache
+from numba.core.runtime import rtsys
 from numba.extending import overload
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -63,7 +64,11 @@ class _SourceKeyedCache(NullCache):  # type: ignore[misc]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         self._entry = self._open(sig, target_context.codegen().magic_tuple())
-        return self._entry.load_overload(sig, target_context)
+        if isinstance(self._entry, NullCache):
+            return None
+        # The public method first imports all of the compiler, which is a third of start-up.
+        rtsys.initialize(target_context)
+        return self._entry._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         self._entry.save_overload(sig, data)

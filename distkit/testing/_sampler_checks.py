@@ -141,7 +141,7 @@ def goodness_of_fit(sampler: Sampler, n: int | None, seed: int) -> None:
 def extreme_uniforms(sampler: Sampler) -> None:
     low, high = sampler.density.support()
     draws = []
-    for stream in Stream.extremes():
+    for stream in Stream._extremes():
         draws.append(np.empty((2 * LANES, *sampler._shape)))
         fill_blocks(sampler, stream, draws[-1].reshape(-1), start=0, threads=1)
     if isinstance(sampler, TransformSampler):
