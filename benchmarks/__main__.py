@@ -10,7 +10,7 @@ for variable in ("MKL_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ[variable] = "1"  # Before NumPy loads them.
 
 if __name__ == "__main__":
-    from benchmarks import founding
+    from benchmarks import founding, tables
     from benchmarks.race import report
 
-    report([*founding.SECTIONS], sys.argv[1:])
+    report([*founding.SECTIONS, *tables.SECTIONS], sys.argv[1:])

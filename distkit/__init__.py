@@ -4,8 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from distkit._density import Density
+from distkit._from_function import from_logpdf, from_pdf
+from distkit._from_scipy import from_scipy
 from distkit._lookup import get, register, registry
 from distkit._parameters import Parameter, parameter
+from distkit._parts import part
 from distkit._plugins import hookimpl
 from distkit._registry import PluginWarning
 from distkit._registry import catalog as _catalog
@@ -14,6 +17,7 @@ from distkit._sampler import Sampler, TransformSampler
 from distkit._stream import Stream
 from distkit._table_sampler import TableSampler
 from distkit._types import Floats, Values
+from distkit.composites import Mixture
 
 if TYPE_CHECKING:  # At run time `__getattr__` supplies these.
     from distkit import plot as plot
@@ -26,6 +30,7 @@ if TYPE_CHECKING:  # At run time `__getattr__` supplies these.
 __all__ = [
     "Density",
     "Floats",
+    "Mixture",
     "Parameter",
     "PluginWarning",
     "RejectionSampler",
@@ -34,9 +39,13 @@ __all__ = [
     "TableSampler",
     "TransformSampler",
     "Values",
+    "from_logpdf",
+    "from_pdf",
+    "from_scipy",
     "get",
     "hookimpl",
     "parameter",
+    "part",
     "register",
     "registry",
 ]

@@ -29,6 +29,12 @@ def _spread(array: Any, trailing: int, shape: Shape) -> Any:
     return array if array.shape == whole else np.broadcast_to(array, whole)
 
 
+def broadcast(shape: Shape, *arrays: Any) -> list[Any]:
+    """Read-only views of the arrays, broadcast with each other and with `shape`."""
+    shape = np.broadcast_shapes(shape, *map(np.shape, arrays))
+    return [np.broadcast_to(array, shape) for array in arrays]
+
+
 def flattened(batched: B, shape: Shape) -> B:
     """With array parameters broadcast to `shape`, and laid out along one axis."""
     size = math.prod(shape)

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from distkit._arguments import Size, as_shape, whole_number
-from distkit._batch import flattened
+from distkit._batch import MOST_TABLES, flattened
 from distkit._formulas import Formulas
+from distkit._parameters import real_array
 from distkit._registry import catalog
-from distkit._sequence import draw
+from distkit._sequence import draw, is_quasi_random
 from distkit._text import UnknownNameError, folded, suggestion
 from distkit._types import Floats, Shape, Values
 
@@ -185,7 +186,8 @@ class Density(Formulas):
         size
             How many draws, or their shape. The result has shape `size + batch_shape`.
         rng
-            A seed, a NumPy generator, or anything else that `numpy.random.default_rng` takes.
+            A seed, a NumPy generator, anything else that `numpy.random.default_rng` takes, or a
+            `scipy.stats.qmc` engine, whose points then go through the quantile function.
         method
             One of `samplers()`; by default the first.
         dtype
@@ -206,6 +208,8 @@ class Density(Formulas):
         (3, 2)
         """
         state = self.__dict__
+        if method is None and (is_quasi_random(rng) or is_quasi_random(random_state)):
+            method = "table" if self._frozen._default_sampler() == "table" else "inversion"
         if method is None:
             sampler = state.get("_default") or state.setdefault("_default", self.sampler())
         else:
@@ -246,7 +250,53 @@ class Density(Formulas):
 
     def _default_sampler(self) -> str:
         """Hook: the name of the fastest sampler that is right for these parameters."""
-        return "inversion"
+        if self._gives("_ppf"):
+            return "inversion"
+        return (
+            "inversion" if math.prod(self._shape) > MOST_TABLES and self._gives("_cdf") else "table"
+        )
+
+    # Composing
+
+    _composites: ClassVar[dict[str, Callable[..., "Density"]]] = {}
+
+    # So that `array * density` comes here, and is no array of densities.
+    __array_ufunc__ = None
+    __pandas_priority__ = 5000
+
+    def truncate(self, low: ArrayLike | None = None, high: ArrayLike | None = None) -> "Density":
+        """The distribution given that `low <= X <= high`. The bounds may be arrays."""
+        return self._composites["truncated"](self, low, high)
+
+    def _affine(self, scale: Any = 1.0, shift: Any = 0.0) -> "Density":
+        if isinstance(scale, Density) or isinstance(shift, Density):
+            raise TypeError(
+                "arithmetic changes a density's variable, so it takes a number, not another "
+                "density. To add densities use Mixture, and to subtract them SignedMixture."
+            )
+        return self._composites["affine"](self, scale, shift)
+
+    def __mul__(self, scale: ArrayLike) -> "Density":
+        return self._affine(scale)
+
+    def __add__(self, shift: ArrayLike) -> "Density":
+        return self._affine(shift=shift)
+
+    __rmul__ = __mul__
+    __radd__ = __add__
+
+    def __neg__(self) -> "Density":
+        return self._affine(-1.0)
+
+    def __sub__(self, shift: ArrayLike) -> "Density":
+        return self + (shift if isinstance(shift, Density) else -real_array(shift, "the shift"))
+
+    def __rsub__(self, shift: ArrayLike) -> "Density":
+        return self._affine(-1.0, shift)
+
+    @quietly
+    def __truediv__(self, by: ArrayLike) -> "Density":
+        return self * (by if isinstance(by, Density) else 1 / real_array(by, "the divisor"))
 
 
 def _all_between(low: Values, x: Floats, high: Values) -> bool:

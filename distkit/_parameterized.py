@@ -6,12 +6,12 @@ from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 
-from distkit._parameters import REQUIRED, Field, Rearrange, parameter, require
+from distkit._parameters import REQUIRED, Field, Rearrange, parameter, require, setting
 from distkit._text import suggestion
 from distkit._types import Shape, Values
 
 
-@dataclass_transform(field_specifiers=(parameter,), eq_default=False)
+@dataclass_transform(field_specifiers=(parameter, setting), eq_default=False)
 class Parameterized:
     """Gives a class with declared parameters its constructor, `get_params` and `set_params`.
 
@@ -26,6 +26,8 @@ class Parameterized:
 
     _shape: Shape
     _twin: Any = None
+    # For a rearranged batch: the batch it came from, whose tables it shares, and how.
+    _origin: tuple[Self, Rearrange] | None = None
 
     def __init_subclass__(cls) -> None:
         own = {name: value for name, value in vars(cls).items() if isinstance(value, Field)}
@@ -158,7 +160,7 @@ class Parameterized:
             return self._frozen
         fields = self._fields.items()
         state = {n: field.rearranged(self.__dict__[n], rearrange, shape) for n, field in fields}
-        return self._holding(state | {"_shape": shape})
+        return self._holding(state | {"_shape": shape, "_origin": (self._frozen, rearrange)})
 
     def __repr__(self) -> str:
         params = self.get_params(deep=False).items()

@@ -158,6 +158,11 @@ def parameter(
     )
 
 
+def setting(*, default: Any = REQUIRED) -> Any:
+    """Declare a constructor argument that is no number, and is stored as given."""
+    return Field(default=default)
+
+
 def real_array(value: Any, what: str) -> Floats:
     """`value` as float64, refusing what NumPy would misread: text, None, masks, complex numbers."""
     try:

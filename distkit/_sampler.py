@@ -27,12 +27,15 @@ class Sampler(ABC):
         What `Density.sampler` and `method=` call it.
     applies_to
         The class of the densities that it serves, or a tuple of classes.
+    is_inversion
+        Whether its `transform` is the quantile function, so that it takes quasi-random points.
     density
         The density, with the parameters it had when the sampler was made.
     """
 
     name: ClassVar[str]
-    applies_to: ClassVar[type[Density] | tuple[type[Density], ...]]
+    applies_to: ClassVar[Any]
+    is_inversion: ClassVar[bool] = False
 
     # Draws in a block. Plain NumPy wants its temporaries in cache; a kernel wants fewer calls.
     _block: int = 2**14
@@ -99,6 +102,13 @@ class Sampler(ABC):
         return f"<{self.name} sampler for {self.density!r}>"
 
 
+def checked_uniforms(u: ArrayLike, owner: str) -> Floats:
+    array = real_array(u, "u")
+    if array.size and not (array.min() > 0 and array.max() < 1):
+        require((array > 0) & (array < 1), owner, "u must be strictly between 0 and 1", array)
+    return array
+
+
 class TransformSampler(Sampler):
     """A sampler that maps uniforms to draws. A plugin supplies `_transform`.
 
@@ -113,8 +123,7 @@ class TransformSampler(Sampler):
     @quietly
     def transform(self, u: ArrayLike) -> Values:
         """The draws that these uniforms, each strictly inside (0, 1), stand for."""
-        u = real_array(u, "u")
-        require((u > 0) & (u < 1), self.name, "u must be strictly between 0 and 1", u)
+        u = checked_uniforms(u, self.name)
         shape = np.broadcast_shapes(u.shape, self._shape)
         if self.group > 1 and (not u.ndim or u.shape[-1] % self.group):
             rule = f"the last axis of u must hold groups of {self.group}"

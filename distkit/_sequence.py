@@ -43,13 +43,39 @@ def draw(
         start = (
             whole_number(offset, "offset", at_most=LARGEST_POSITION // (elements or 1)) * elements
         )
-    stream = Stream.from_rng(rng)
     flat = result.ravel() if out is None else np.asarray(out).reshape(-1)
-    if not (batch or start) and 0 < flat.size <= sampler._block and flat.dtype.char == "d":
-        _fill(sampler, stream, flat)  # The first block alone, with no bookkeeping.
-    elif flat.size:
-        fill_blocks(sampler, stream, flat, start, threads)
+    if is_quasi_random(rng):
+        _fill_from_engine(sampler, rng, flat, start)
+    elif not (batch or start) and 0 < flat.size <= sampler._block and flat.dtype.char == "d":
+        _fill(sampler, Stream.from_rng(rng), flat)  # The first block alone, with no bookkeeping.
+    else:
+        fill_blocks(sampler, Stream.from_rng(rng), flat, start, threads)
     return result[()] if size is None and out is None else result
+
+
+def is_quasi_random(rng: Any) -> bool:
+    # By a method of `scipy.stats.qmc.QMCEngine`, which is slow to import.
+    return rng is not None and type(rng) is not np.random.Generator and hasattr(rng, "fast_forward")
+
+
+def _fill_from_engine(sampler: Any, engine: Any, out: NDArray[Any], start: int) -> None:
+    elements = math.prod(sampler._shape)
+    if not sampler.is_inversion:
+        rule = "quasi-random points need an inversion, such as method='inversion' or 'table'"
+        raise ValueError(f"{rule}, got {sampler.name!r}")
+    if start:
+        raise ValueError("offset doesn't apply to a quasi-random engine; use its fast_forward")
+    if engine.d != elements:
+        rule = f"the engine needs one dimension for each of the {elements} parameter elements"
+        raise ValueError(f"{rule}, got d={engine.d}")
+    if out.size:
+        points = np.clip(engine.random(out.size // elements), 2.0**-53, 1 - 2.0**-53)
+        if points.size != out.size:
+            raise ValueError(f"the engine gave {len(points)} points, not {out.size // elements}")
+        draws = sampler.transform(points.reshape(-1, *sampler._shape))
+        if not np.isfinite(draws).all():
+            _refuse(sampler, draws)
+        _round_into(out.reshape(draws.shape), draws, sampler)
 
 
 def _fill(sampler: "Sampler", stream: Stream, out: Floats, kept: slice = slice(None)) -> None:
@@ -67,6 +93,8 @@ def fill_blocks(
     sampler: "Sampler", stream: Stream, out: NDArray[Any], start: int, threads: int
 ) -> None:
     """Fill `out` with the sequence from position `start` on."""
+    if not out.size:
+        return
     block, stop = sampler._block, start + out.size
     sampler_for = _aligner(sampler, min(block, stop))
 

@@ -32,7 +32,8 @@ def share(work: Callable[[Iterator[int]], None], numbers: range, threads: int) -
 
     def run(k: int, outcome: Future[None]) -> None:
         try:
-            outcome.set_result(work(iter(lambda: take(k), None)))
+            work(iter(lambda: take(k), None))
+            outcome.set_result(None)
         except BaseException as error:
             stop()
             outcome.set_exception(error)

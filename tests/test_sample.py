@@ -93,7 +93,7 @@ def test_float32_never_rounds_past_a_bound():
 )
 def test_overflow_raises(density, dtype):
     for method in density.samplers():
-        with pytest.raises(ValueError, match=f"overflows {dtype}"):
+        with pytest.raises(ValueError, match=f"overflows {dtype}|beyond the largest floats"):
             density.sample(1000, rng=0, dtype=dtype, method=method)
 
 

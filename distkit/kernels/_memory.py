@@ -192,3 +192,18 @@ def _row_reader(width: int) -> Any:
 
 gather2, gather4, gather8 = map(_row_reader, (2, 4, 8))
 """`gather4(table, i)`: the vectors `table[i]` to `table[i + 3]`, for a vector of flat indices."""
+
+
+@primitive(lambda table, guide, cells, i: types.UniTuple(REALS, 8))
+def guided_rows(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    """`guided_rows(table, guide, cells, i)`: the 8 columns of `table[guide[cells[i:]]]`."""
+    table, guide, cells = (
+        context.make_array(kind)(context, builder, value).data
+        for kind, value in zip(sig.args[:3], values, strict=False)
+    )
+    table, rows = builder.bitcast(table, ir.VectorType(ir.DoubleType(), 8).as_pointer()), []
+    for k in range(LANES):
+        cell = builder.load(builder.gep(cells, [builder.add(values[3], I64(k))]))
+        row = builder.zext(builder.load(builder.gep(guide, [cell])), I64)
+        rows.append(builder.load(builder.gep(table, [row]), align=8))
+    return context.make_tuple(builder, sig.return_type, _transposed(builder, rows))

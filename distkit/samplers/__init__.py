@@ -4,11 +4,12 @@ from distkit._plugins import hookimpl
 from distkit._sampler import Sampler
 from distkit.samplers._inversion import Bisection, Inversion
 from distkit.samplers._rejection import Rejection
+from distkit.samplers._table import Table
 from distkit.samplers._ziggurat import Ziggurat
 
-__all__ = ["Bisection", "Inversion", "Rejection", "Ziggurat"]
+__all__ = ["Bisection", "Inversion", "Rejection", "Table", "Ziggurat"]
 
 
 @hookimpl
 def distkit_samplers() -> list[type[Sampler]]:
-    return [Inversion, Bisection, Rejection]
+    return [Inversion, Table, Bisection, Rejection]

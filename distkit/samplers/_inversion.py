@@ -15,6 +15,7 @@ class Inversion(TransformSampler):
 
     name = "inversion"
     applies_to = Density
+    is_inversion = True
 
     def _transform(self, u: Floats) -> Values:
         return self.density._ppf(u)

@@ -8,7 +8,6 @@ import numpy as np
 
 from distkit._batch import element
 from distkit._density import Density
-from distkit._parameters import NumericField
 from distkit._types import Floats
 from distkit.testing._expect import expect, expect_close, float_steps
 from distkit.testing._quadrature import LEVELS, Rule, integrate, quantiles
@@ -107,17 +106,14 @@ def _compare(
     if not np.isfinite(values[rule.mass > 0]).all():
         return
     order = np.argsort(rule.x)
-    below = np.cumsum(rule.mass[order])
-    above = np.cumsum(rule.mass[order][::-1])[::-1]
-    tail = np.minimum(below, above)[np.argsort(order)]
-    size = rule.mean(np.abs(values))
-    outer, inner = (
-        rule.mean(np.abs(values) * ((t / 1e3 < tail) & (tail <= t))) for t in (1e-10, 1e-7)
-    )
-    hook = f"look at _{name}"
-    if outer > 1e-3 * size:  # Too slow to converge for a comparison.
-        return
-    if np.isfinite(claimed) or outer < 0.01 * inner:
+    sizes, fading, outer = (rule.mass * np.abs(values))[order], True, 0.0
+    for inward in slice(None), slice(None, None, -1):
+        band = np.searchsorted([1e-12, 1e-10], np.cumsum(rule.mass[order][inward]))
+        last, previous, _ = np.bincount(band, np.nan_to_num(sizes[inward]), minlength=3)
+        fading, outer = fading and last <= 0.1 * previous, outer + last + previous
+    size, hook = rule.mean(np.abs(values)), f"look at _{name}"
+    # A slow tail rules out the comparison, and only a fading one can refute an inf or a nan.
+    if outer <= 1e-3 * size and (fading or np.isfinite(claimed)):
         slack = np.sum(rule.slack * np.abs(values), where=rule.slack > 0)
         allowed = atol + 1e-7 * size + 3 * outer + 4 * slack
         problem = f"{name}{args} disagrees with quadrature of the pdf; {hook}"
@@ -151,8 +147,8 @@ def doubled(density: Density) -> Density:
     """The density if it has array parameters; else one that holds each of its parameters twice."""
     if density.batch_shape:
         return density._frozen
-    numeric = [n for n, field in density._fields.items() if isinstance(field, NumericField)]
     params = density._frozen.get_params(deep=False)
+    numeric = [n for n, value in params.items() if isinstance(value, np.ndarray | np.number)]
     return density._frozen._replaced({name: [params[name]] * 2 for name in numeric})._frozen
 
 

@@ -70,6 +70,9 @@ class Exponential(Density):
     def _logpdf(self, x: Floats) -> Values:
         return _logpdf(x, self.rate)
 
+    def _log_ratio(self, x: Floats, x0: Values) -> Values:
+        return self.rate * (x0 - x)
+
     def _pdf(self, x: Floats) -> Values:
         return _pdf(x, self.rate)
 

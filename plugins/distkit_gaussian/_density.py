@@ -57,6 +57,9 @@ class Gaussian(Density):
     def _logpdf(self, x: Floats) -> Values:
         return _logpdf(x, self.loc, self.scale)
 
+    def _log_ratio(self, x: Floats, x0: Values) -> Values:
+        return (x0 - x) / self.scale * ((x - self.loc) / 2 + (x0 - self.loc) / 2) / self.scale
+
     def _pdf(self, x: Floats) -> Values:
         return _pdf(x, self.loc, self.scale)
 

@@ -89,8 +89,8 @@ class NegativeMixture(Density):
     def _mean(self) -> Values:
         return self.mu1 + self._combined(0, self.mu2 - self.mu1)
 
-    def _var(self) -> Values:
-        return self._std() ** 2
+    def _hints(self) -> Values:
+        return np.concatenate([part._hints() for part in self._parts])
 
     def _std(self) -> Values:
         # About mu1 and in units of sigma1, so that neither location nor scale costs digits.
@@ -125,6 +125,8 @@ class NegativeMixture(Density):
         return 1e-13 * np.minimum(first.cdf(x), first.sf(x)) / (1 - self.a)
 
     def _default_sampler(self) -> str:
+        if not self._shape:
+            return "table"
         # Below this rate, rejection is slower than solving for each quantile.
         return "rejection" if np.all(1 - self.a > 0.002) else "inversion"
 

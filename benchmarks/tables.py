@@ -1,0 +1,85 @@
+"""Densities from functions, and composites."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from types import SimpleNamespace
+
+import numpy as np
+from scipy import stats
+from scipy.stats.sampling import NumericalInversePolynomial
+
+import distkit
+from benchmarks.peers import N, rng
+from benchmarks.race import Race
+
+# Each takes the module to compute with: PINV gets `math`, which is the faster on scalars.
+FUNCTIONS = {
+    "Gaussian": (lambda m: lambda x: m.exp(-x * x / 2), (-np.inf, np.inf)),
+    "double well": (lambda m: lambda x: m.exp(-((x * x - 4) ** 2)), (-np.inf, np.inf)),
+    "gamma(3)": (lambda m: lambda x: x * x * m.exp(-x), (0, np.inf)),
+    "Cauchy": (lambda m: lambda x: 1 / (1 + x * x), (-np.inf, np.inf)),
+    "wavy": (lambda m: lambda x: m.exp(-x * x / 8) * (1.2 + m.sin(5 * x)), (-20, 20)),
+}
+
+
+def pinv(pdf, domain=None, center=1.0):
+    return NumericalInversePolynomial(
+        SimpleNamespace(pdf=pdf), domain=domain, center=center, random_state=rng
+    )
+
+
+def functions() -> Iterator[Race]:
+    """Densities from functions: time per value at 10^6, and per set-up."""
+    u = rng.random(N)
+    for name, (function, support) in FUNCTIONS.items():
+        ours, theirs = (
+            partial(distkit.from_pdf, function(np), support),
+            partial(pinv, function(math), support),
+        )
+        density, peer = ours(), theirs()
+        yield Race(f"{name}, set-up", ours, {"PINV": theirs}, {"PINV": 1})
+        yield Race(
+            f"{name}, draws",
+            partial(density.sample, N, rng=rng),
+            {"PINV": partial(peer.rvs, N)},
+            {"PINV": 8},
+            N,
+        )
+        yield Race(
+            f"{name}, ppf", partial(density.ppf, u), {"PINV": partial(peer.ppf, u)}, {"PINV": 5}, N
+        )
+
+
+def composites() -> Iterator[Race]:
+    """Composites: time per draw at 10^6, construction included."""
+    for low, high in (-1, 2), (2, np.inf), (40, np.inf):
+        yield Race(
+            f"Gaussian truncated to [{low}, {high}]",
+            lambda low=low, high=high: distkit.Gaussian().truncate(low, high).sample(N, rng=rng),
+            {"truncnorm": partial(stats.truncnorm.rvs, low, high, size=N, random_state=rng)},
+            {"truncnorm": 100},
+            N,
+        )
+    loc, scale, weights = rng.normal(0, 10, 10), rng.uniform(0.5, 2, 10), rng.dirichlet(np.ones(10))
+
+    def mixture():
+        return distkit.Mixture([*map(distkit.Gaussian, loc, scale)], weights)
+
+    def numpy_way():
+        k = rng.choice(10, N, p=weights)
+        return rng.normal(loc[k], scale[k])
+
+    yield Race(
+        "10 Gaussians", lambda: mixture().sample(N, rng=rng), {"NumPy": numpy_way}, {"NumPy": 5}, N
+    )
+    yield Race(
+        "10 Gaussians, built before",
+        partial(mixture().sample, N, rng=rng),
+        {"NumPy": numpy_way},
+        {"NumPy": 5},
+        N,
+    )
+
+
+SECTIONS = functions, composites

@@ -1,0 +1,196 @@
+"""A weighted sum of densities."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+
+from distkit._density import Density
+from distkit._parameters import NumericField, Parameter
+from distkit._parts import part
+from distkit._sampler import TransformSampler
+from distkit._stream import Stream
+from distkit._table_sampler import fill_by_label
+from distkit._types import Floats, Shape, Values
+from distkit.kernels import Vector, elementwise, exp, log1p, maximum, where
+from distkit.numerics.integrand import TabulationError
+
+# A table's set-up evaluates every component at every point.
+_MOST_COMPONENTS_IN_A_TABLE = 64
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Weights(NumericField):
+    """A vector, or None for equal weights."""
+
+    def convert(self, value: Any, owner: str, name: str) -> Values:
+        return None if value is None else super().convert(value, owner, name)
+
+    def shape(self, value: Any) -> Shape:
+        return () if value is None else super().shape(value)
+
+
+def _weights(*, default: None) -> Any:
+    return _Weights(default=default, vector=True)
+
+
+class Mixture(Density):
+    """A mixture of any densities.
+
+    Parameters
+    ----------
+    components
+        The densities.
+    weights
+        One for each component, along the last axis; by default equal. They need not sum to 1.
+
+    Examples
+    --------
+    >>> import distkit
+    >>> mix = distkit.Mixture([distkit.Gaussian(0), distkit.Gaussian(8)], weights=[3, 1])
+    >>> print(mix.mean())
+    2.0
+    """
+
+    name = "mixture"
+
+    components: Sequence[Density] = part(many=True)
+    weights: Parameter = _weights(default=None)
+
+    def _validate(self) -> None:
+        if self.weights is None:
+            return
+        if self.weights.shape[-1] != len(self.components):
+            counts = f"{len(self.components)} components and {self.weights.shape[-1]} weights"
+            raise ValueError(
+                f"{type(self).__name__}: each component needs one weight, got {counts}"
+            )
+        self._validate_weights()
+
+    def _validate_weights(self) -> None:
+        rule = "weights must be >= 0 (SignedMixture takes negative ones)"
+        self._require(self.weights >= 0, rule, self.weights)
+        largest = self.weights.max(axis=-1)
+        self._require(largest > 0, "some weight must be above 0", largest)
+
+    @cached_property
+    def _shares(self) -> Values:
+        """The weights over their sum, with the components along the first axis."""
+        if self.weights is None:
+            return np.full(len(self.components), 1 / len(self.components))
+        scaled = np.ldexp(
+            self.weights, -np.frexp(np.abs(self.weights).max(axis=-1, keepdims=True))[1]
+        )
+        return np.moveaxis(scaled / scaled.sum(axis=-1, keepdims=True), -1, 0)
+
+    @cached_property
+    def _terms(self) -> list[tuple[Values, Density]]:
+        pairs = zip(self._shares, self.components, strict=True)
+        return [(share, each) for share, each in pairs if np.any(share) or not np.size(share)]
+
+    def _sum(self, value: Callable[[Density], Values]) -> Values:
+        """Where a weight is 0, its component counts for nothing, even if its value is infinite."""
+        return sum(
+            share * value(each) if np.all(share) else np.where(share, share * value(each), 0)
+            for share, each in self._terms
+        )
+
+    def _log_sum(self, value: Callable[[Density], Values]) -> Values:
+        total = np.array(-math.inf)
+        for share, each in self._terms:
+            total = _add_in_logs(value(each), np.log(share), total)
+        return total
+
+    def _support(self) -> tuple[Values, Values]:
+        lows = (np.where(share, each._bounds[0], math.inf) for share, each in self._terms)
+        highs = (np.where(share, each._bounds[1], -math.inf) for share, each in self._terms)
+        return reduce(np.minimum, lows), reduce(np.maximum, highs)
+
+    def _points(self) -> Values:
+        return np.concatenate([each._landmarks()[0] for _, each in self._terms])
+
+    def _hints(self) -> Values:
+        return np.concatenate([each._landmarks()[1] for _, each in self._terms])
+
+    def _mean(self) -> Values:
+        return self._sum(lambda each: each.mean())
+
+    def _std(self) -> Values:
+        mean = self._mean()
+
+        def spread(each: Density) -> Values:
+            return np.hypot(each.std(), each.mean() - mean)
+
+        unit = self._sum(spread)  # So that no square overflows.
+        finite = np.isfinite(unit) & (unit != 0)
+        return np.where(
+            finite, np.abs(unit) * np.sqrt(self._sum(lambda d: (spread(d) / unit) ** 2)), unit
+        )
+
+    def _moment(self, order: int) -> Values:
+        return self._sum(lambda each: each.moment(order))
+
+    def _logpdf(self, x: Floats) -> Values:
+        return self._log_sum(lambda each: each.logpdf(x))
+
+    def _pdf(self, x: Floats) -> Values:
+        return self._sum(lambda each: each.pdf(x))
+
+    def _cdf(self, x: Floats) -> Values:
+        return np.clip(self._sum(lambda each: each.cdf(x)), 0, 1)
+
+    def _sf(self, x: Floats) -> Values:
+        return np.clip(self._sum(lambda each: each.sf(x)), 0, 1)
+
+    def _log_far_tail(self, x: Floats, upper: bool) -> Values:
+        return self._log_sum(lambda each: each.logsf(x) if upper else each.logcdf(x))
+
+    def _rounding(self, x: Floats) -> Values:
+        return self._sum(lambda each: each._rounding(x))
+
+    def _default_sampler(self) -> str:
+        return "table" if self._suits_a_table else "composition"
+
+    @cached_property
+    def _suits_a_table(self) -> bool:
+        if self._shape or len(self.components) > _MOST_COMPONENTS_IN_A_TABLE:
+            return False
+        try:
+            return self._law.table.u_error <= 1e-12 and abs(self._law.log_integral) <= 1e-12
+        except TabulationError:  # A component narrower than a float step, say.
+            return False
+
+
+@elementwise
+def _add_in_logs(term: Vector, log_weight: Vector, total: Vector) -> Vector:
+    term = where(log_weight == -math.inf, log_weight, term + log_weight)
+    return maximum(term, total) + log1p(exp(where(term == total, 0.0, -abs(term - total))))
+
+
+class Composition(TransformSampler):
+    """Chooses a component by its weight, then draws from that component's default sampler."""
+
+    name = "composition"
+    applies_to = Mixture
+    _per_element = ("_samplers",)
+    _block = 2**16
+
+    def __init__(self, density: Mixture) -> None:
+        super().__init__(density)
+        self._samplers = tuple(each.sampler() for each in self.density.components)
+
+    def _transform(self, u: Floats) -> Values:
+        return self.density._ppf(u)
+
+    def _fill(self, stream: Stream, out: Floats) -> bool:
+        below = np.cumsum(self.density._shares, axis=0)
+        levels = stream.uniform(len(out)) * below[-1]  # Below the sum, however that rounded.
+        labels = (
+            below.searchsorted(levels, "right")
+            if below.ndim == 1
+            else (below <= levels).sum(axis=0)
+        )
+        return fill_by_label(self._samplers, labels, stream, out)

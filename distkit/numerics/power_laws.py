@@ -1,0 +1,123 @@
+"""Power laws for the mass that floats can't resolve: next to a pole, and far out in a tail."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from distkit._types import Floats
+from distkit.numerics.integrand import Integrand, NotIntegrableError, TabulationError
+from distkit.numerics.scan import Scan
+
+# A function that stops beyond this has overflowed, where one that stops sooner meant to.
+_FAR = 1e25
+_NEAR_UNDERFLOW = -690.0
+_WORST_ERROR = 1e-8
+_THREE_SCALES = np.array([1 / 256, 1 / 16, 1])
+
+
+class PowerLaw(NamedTuple):
+    """Between `edge` and `end`, the mass nearer to `end` than x goes as |x - origin|^power."""
+
+    origin: float
+    edge: float
+    end: float
+    power: float
+    mass: float
+    error: float
+
+
+def _fitted(x: Floats, logf: Floats, origin: float, end: float, shift: float) -> PowerLaw:
+    """The law through three points; the last is its edge, and the first only judges it."""
+    distances = np.abs(x - origin)
+    other, power = (1 + np.diff(logf) / np.log(distances[1:] / distances[:-1])).tolist()
+    mass = float(np.exp(logf[2] - shift + math.log(distances[2])) / np.abs(power))
+    error = abs(other - power) / np.abs(power)
+    return PowerLaw(origin, x.item(2), end, power, mass, float(error))
+
+
+def at_anchors(f: Integrand, scan: Scan, floor: float) -> list[PowerLaw]:
+    """A law for each side of an anchor on which the function has a pole or a zero."""
+    laws = []
+    for origin, index in zip(
+        scan.anchors.tolist(), scan.x.searchsorted(scan.anchors).tolist(), strict=True
+    ):
+        for side, bound in (-1, f.low), (1, f.high):
+            if origin == bound:
+                continue
+            step = max(math.ulp(origin), 1e-303)
+            reach = scan.x.searchsorted(origin + side * 1024 * step)
+            if (
+                scan.upper[max(min(index, reach - 1), 0) : max(index, reach) + 1].sum()
+                < floor * scan.total
+            ):
+                continue
+            rivals = np.abs(np.r_[scan.anchors[scan.anchors != origin], np.inf] - origin).min()
+            # A pole that lies between floats looks cleaner from further off.
+            edges = step * 2.0 ** np.array([10, 16, 22, 28])
+            x = origin + side * edges[edges < rivals / 2, None] * _THREE_SCALES
+            fits = [_fitted(*row, origin, origin, scan.shift) for row in zip(x, f(x), strict=True)]
+            if law := _best(fits, f, scan):
+                laws.append(law)
+    return laws
+
+
+def _best(fits: list[PowerLaw], f: Integrand, scan: Scan) -> PowerLaw | None:
+    if not fits or not 1e-3 < abs(fits[0].power - 1) < math.inf:
+        return None
+    nearest = fits[0]
+    if nearest.power < 1e-9 and not abs(nearest.error * nearest.power) > 0.1:
+        raise NotIntegrableError(
+            f"{f.label} is not integrable: next to x = {nearest.origin!r} it grows as the "
+            f"distance to the power {nearest.power - 1:.6g}. "
+            "Give a support= that stays clear of it."
+        )
+    steady = [law for law in fits if abs(law.power - nearest.power) < 0.05 and law.power > 0]
+    steady = [law for law in steady if law.error * law.power < 0.1 * abs(law.power - 1)]
+    if not steady:
+        return None
+    best = min(steady, key=lambda law: law.error * law.mass)
+    if best.error * best.mass > _WORST_ERROR * (scan.total + best.mass):
+        raise TabulationError(
+            f"{f.label} has mass closer to x = {best.origin!r} than floats can resolve, and is "
+            "no power law there. Shift the variable to put that point at 0, or take its logarithm."
+        )
+    return best
+
+
+def in_tails(f: Integrand, scan: Scan, open_ended: tuple[bool, bool]) -> list[PowerLaw]:
+    """A law for each infinite tail that is still one where floats or the formula give out."""
+    laws = []
+    for side, end in enumerate((f.low, f.high)):
+        if math.isfinite(end):
+            continue
+        alive = np.isfinite(scan.logf if side == 0 else scan.logf[::-1])
+        last = int(alive.argmax()) if side == 0 else len(alive) - 1 - int(alive.argmax())
+        reach = scan.x.item(last) * (1 if side else -1)
+        underflows = not f.in_logs and scan.logf[last] < _NEAR_UNDERFLOW
+        if not (reach > _FAR or (reach > 1e3 and (underflows or open_ended[side]))):
+            continue
+        x = scan.x[last] * _THREE_SCALES
+        law = _fitted(x, f(x), 0.0, end, scan.shift)
+        steady = abs(law.error * law.power) < 1e-6 or law.power == 0
+        matters = scan.logf[last] + math.log(reach) - scan.shift > math.log(1e-13 * scan.total)
+        if matters and not steady and reach > 1e306:
+            raise TabulationError(
+                f"{f.label} is not integrable, or has mass beyond the largest floats: "
+                f"it has not died away at x = {law.edge!r}, and is no power law there. "
+                "Give a finite support=."
+            )
+        if law.power > -1e-9 and (steady or matters):
+            raise NotIntegrableError(
+                f"{f.label} is not integrable: at x = {law.edge!r} it still goes as |x| to the "
+                f"power {law.power - 1:.6g}. Make it fall faster than 1 / |x|, "
+                "or give a finite support=."
+            )
+        if steady and law.error * law.mass <= _WORST_ERROR * scan.total:
+            laws.append(law)
+        elif matters and reach > _FAR:
+            raise TabulationError(
+                f"{f.label} still has mass at x = {law.edge!r}, where it or the floats give out, "
+                "and is no power law there. It may not be integrable; give a finite support=."
+            )
+    return laws

@@ -1,0 +1,294 @@
+"""Fitting polynomials to a function, and splitting the panels on which they fail.
+
+Panels that wait for the function's values are rows of their own, with the mass known to lie on
+each side of them, since a tail needs relative accuracy where the bulk needs only absolute.
+"""
+
+import math
+
+import numpy as np
+from numpy.polynomial import chebyshev
+
+from distkit._types import Floats, Values
+from distkit.kernels import (
+    LANES,
+    exp,
+    helper,
+    kernel,
+    lane,
+    load,
+    reals,
+    where,
+)
+from distkit.numerics.integrand import Integrand
+from distkit.numerics.panels import (
+    COEFFICIENTS,
+    COLUMNS,
+    DEGREE,
+    END,
+    ERROR,
+    LOG_HEIGHT,
+    MASS,
+    SLACK,
+    START,
+    height,
+    last_at_most,
+)
+from distkit.numerics.scan import Scan
+
+# _PARENT is the relative error of the panel that was split, and _STALLS counts the splits in a
+# row that left most of their parts no better.
+_BELOW, _ABOVE, _PARENT, _STALLS, _WAITING_COLUMNS = range(2, 7)
+
+_N = DEGREE + 1
+_NODES = -np.cos(np.pi * np.arange(_N) / DEGREE)
+_TO_CHEBYSHEV: Values = np.linalg.inv(chebyshev.chebvander(_NODES, DEGREE))
+_TO_POWERS = np.column_stack(
+    [np.pad(chebyshev.cheb2poly(np.eye(_N)[j]), (0, DEGREE - j)) for j in range(_N)]
+)
+_MEAN = np.array([0 if j % 2 else 1 / (1 - j * j) for j in range(_N)]) @ _TO_CHEBYSHEV
+_CUTS = (0, 5, 8, 11, 16)  # The nodes at which a panel is split in four.
+
+_EPSILON = 2.0**-52
+_FIRST_RANGE = 3.0  # How far the logarithm may vary over a first panel.
+_NARROW = 512  # In float steps: below this, nodes run together.
+BULK_ERROR, TAIL_ERROR = 1e-15, 1e-12  # For each panel: of the whole mass, and of its tail's.
+
+
+@helper
+def _step(a: float, b: float) -> float:
+    """The largest gap between floats from a to b."""
+    size = max(abs(a), abs(b))
+    return float(size - np.nextafter(size, 0.0))
+
+
+@kernel
+def _first_panels(
+    x: Floats,
+    logf: Floats,
+    lower: Floats,
+    upper: Floats,
+    breaks: Floats,
+    floor: float,
+    rows: Floats,
+) -> int:
+    """Join the scan's cells while the function varies little, and skip runs with no mass."""
+    count = start = next_break = 0
+    below = 0.0
+    while start < len(upper):
+        while next_break < len(breaks) and breaks[next_break] <= x[start]:
+            next_break += 1
+        limit = breaks[next_break] if next_break < len(breaks) else math.inf
+        stop, most = start, 0.0
+        while stop < len(upper) and x[stop] < limit and most + upper[stop] <= floor:
+            most, stop = most + upper[stop], stop + 1
+        if stop == start or (
+            x[stop] < limit
+            and stop < len(upper)
+            and abs(logf[stop + 1] - logf[start]) < _FIRST_RANGE
+        ):
+            low, high, stop, least = math.inf, -math.inf, start, 0.0
+            while stop < len(upper) and x[stop] < limit:
+                for value in (logf[stop], logf[stop + 1]):
+                    low, high = (
+                        (min(low, value), max(high, value)) if value < math.inf else (low, high)
+                    )
+                if stop > start and not high - low <= _FIRST_RANGE:
+                    break
+                least, stop = least + lower[stop], stop + 1
+            rows[count, START], rows[count, END], rows[count, _BELOW] = x[start], x[stop], below
+            rows[count, _ABOVE], rows[count, _PARENT], rows[count, _STALLS] = least, math.inf, 0
+            count, below = count + 1, below + least
+        start = stop
+    above = 0.0
+    for k in range(count - 1, -1, -1):
+        rows[k, _ABOVE], above = above, above + rows[k, _ABOVE]
+    return count
+
+
+@kernel
+def _place_nodes(waiting: Floats, x: Floats) -> None:
+    for k in range(len(waiting)):
+        a, b = waiting[k, START], waiting[k, END]
+        for j in range(_N):
+            x[k, j] = min(a + (b - a) * (0.5 + 0.5 * _NODES[j]), b)
+        x[k, DEGREE] = b
+        if b - a >= _NARROW * _step(a, b):  # Just inside, so that a jump on an edge is no matter.
+            x[k, 0], x[k, DEGREE] = np.nextafter(a, b), np.nextafter(b, a)
+
+
+@helper
+def _move_to_nodes(a: float, b: float, x: Floats, values: Floats, work: Floats) -> None:
+    """Far from 0, rounding moves the nodes. Interpolate the values back to where they belong."""
+    s, weights, moved = work[0], work[1], work[2]
+    for j in range(_N):
+        s[j] = 2 * (x[j] - a) / (b - a) - 1
+    if b - a < _NARROW * _step(a, b):
+        slope = (values[DEGREE] - values[0]) / 2
+        for j in range(_N):
+            values[j] += slope * (_NODES[j] - s[j])
+        return
+    for j in range(_N):
+        product = 1.0
+        for i in range(_N):
+            product *= s[j] - s[i] if i != j else 1.0
+        weights[j] = 1 / product
+    for i in range(_N):
+        top = bottom = 0.0
+        for j in range(_N):
+            term = weights[j] / (_NODES[i] - s[j])
+            top, bottom = top + term * values[j], bottom + term
+        moved[i] = values[i] if s[i] == _NODES[i] else top / bottom
+    for i in range(_N):
+        values[i] = moved[i]
+
+
+@helper
+def _apply(matrix: Floats, vector: Floats, result: Floats) -> None:
+    for i in range(_N):
+        total = 0.0
+        for j in range(_N):
+            total += matrix[i, j] * vector[j]
+        result[i] = total
+
+
+@helper
+def worst_miss(panels: Floats, k: int, x: Floats, logf: Floats, log_unit: float) -> float:
+    """The largest gap between panel k's polynomial and the function, at the points inside it."""
+    a, b = panels[k, START], panels[k, END]
+    i, worst = last_at_most(x, a), reals(0.0)
+    while i < len(x) and x[i] < b:
+        points, values = load(x, i), load(logf, i)
+        gap = abs(height(panels, k, (points - a) / (b - a) * 2.0 - 1.0) - exp(values - log_unit))
+        worst = where((points > a) & (points < b) & (values < math.inf) & (gap > worst), gap, worst)
+        i += LANES
+    largest = 0.0
+    for j in range(LANES):
+        largest = max(largest, lane(worst, j))
+    return largest
+
+
+@kernel
+def _fit(
+    waiting: Floats,
+    x: Floats,
+    logf: Floats,
+    seen_x: Floats,
+    seen_logf: Floats,
+    shift: float,
+    panels: Floats,
+    heights: Floats,
+    work: Floats,
+) -> None:
+    """Fit each waiting panel, and write the function at its nodes, over its mean, to `heights`."""
+    values, series = work[3], work[4]
+    for k in range(len(waiting)):
+        a, b = waiting[k, START], waiting[k, END]
+        panels[k, START], panels[k, END], top = a, b, -math.inf
+        for j in range(_N):
+            top = max(top, logf[k, j]) if logf[k, j] < math.inf else top
+        for j in range(_N):
+            values[j] = math.exp(logf[k, j] - top) if abs(logf[k, j]) < math.inf else 0.0
+            heights[k, j] = values[j]
+        if 0 < b - a < 2**47 * _step(a, b):
+            _move_to_nodes(a, b, x[k], values, work)
+        mean = 0.0
+        for j in range(_N):
+            mean += _MEAN[j] * values[j]
+        if not mean > 0:  # Zero at every node; but a point of the scan may know better.
+            mean, top = 1.0, shift - math.log(b - a)
+            panels[k, MASS] = 0.0
+        else:
+            panels[k, MASS] = mean * math.exp(top - shift + math.log(b - a))
+        for j in range(_N):
+            values[j], heights[k, j] = values[j] / mean, heights[k, j] / mean
+        _apply(_TO_CHEBYSHEV, values, series)
+        _apply(_TO_POWERS, series, panels[k, COEFFICIENTS:])
+        miss = worst_miss(panels, k, seen_x, seen_logf, top + math.log(mean))
+        panels[k, ERROR] = max(abs(series[-1]), abs(series[-2]), abs(series[-3]), miss / 8)
+        panels[k, LOG_HEIGHT] = top
+
+
+@kernel
+def _judge(
+    waiting: Floats,
+    x: Floats,
+    heights: Floats,
+    panels: Floats,
+    total: float,
+    floor: float,
+    parts: Floats,
+) -> int:
+    """Split the panels that fail, write their parts, and mark them with a mass of -1."""
+    count = 0
+    for k in range(len(waiting)):
+        a, b, mass, error = panels[k, START], panels[k, END], panels[k, MASS], panels[k, ERROR]
+        low, high, steps = math.inf, 0.0, (b - a) / _step(a, b)
+        for j in range(_N):
+            low, high = min(low, heights[k, j]), max(high, heights[k, j])
+        even = high <= (64 if steps >= _NARROW else 1.5) * low
+        lost = error * (mass if mass else 1.0)
+        tail = min(waiting[k, _BELOW], waiting[k, _ABOVE])
+        allowed = max(min(BULK_ERROR * total, TAIL_ERROR * tail), floor)
+
+        # A jump or a kink spoils one part of a split panel. Noise spoils them all.
+        stalled = 0
+        if waiting[k, _PARENT] < math.inf:
+            for sibling in range(k - k % 4, k - k % 4 + 4):
+                stalled += panels[sibling, ERROR] > waiting[k, _PARENT] / 4
+        stalls = waiting[k, _STALLS] + 1 if stalled >= 3 else 0
+        # What rounding explains: in the logarithm, and in the x that the formula works with.
+        rounding = high * (1e-14 + _EPSILON * abs(panels[k, LOG_HEIGHT]))
+        blur = (high - low) / steps
+        explained = even and error <= rounding + (blur if stalls or steps < _NARROW else 0)
+        faint_noise = even and stalls >= (1 if error < 1e-9 else 2) and error < 1e-5
+        noisy = lost < (1e-10 if faint_noise else BULK_ERROR if stalls >= 3 else 0) * total
+
+        if explained or lost <= allowed or noisy or not a < a + (b - a) / 2 < b:
+            panels[k, SLACK] = max(error, rounding + blur)
+            if error > 0.01 * low:  # The polynomial might dip below zero, so keep the mass alone.
+                for j in range(_N):
+                    panels[k, COEFFICIENTS + j] = j == 0
+                panels[k, SLACK] += high
+            continue
+        panels[k, MASS] = -1.0
+        for part in range(4):
+            first, last = _CUTS[part], _CUTS[part + 1]
+            below, above = waiting[k, _BELOW], waiting[k, _ABOVE]
+            for j in range(DEGREE):
+                least = (
+                    mass * min(heights[k, j], heights[k, j + 1]) * (_NODES[j + 1] - _NODES[j]) / 2
+                )
+                below, above = below + least * (j < first), above + least * (j >= last)
+            parts[count, START] = x[k, first] if part else a
+            parts[count, END] = x[k, last] if part < 3 else b
+            parts[count, _BELOW], parts[count, _ABOVE] = below, above
+            parts[count, _PARENT], parts[count, _STALLS] = error, stalls
+            count += 1
+    return count
+
+
+def refined(f: Integrand, scan: Scan, laws: Floats, floor: float) -> tuple[Floats, Scan]:
+    """Panels in order for all the mass, given those for power laws, whose edges are in the scan.
+
+    The scan comes back too, with the nodes added if the function was undefined at any.
+    """
+    breaks, floor = np.union1d(scan.anchors, laws[:, [START, END]]), floor * scan.total
+    rows = np.empty((len(scan.x), _WAITING_COLUMNS))
+    waiting = rows[: _first_panels(scan.x, scan.logf, scan.lower, scan.upper, breaks, floor, rows)]
+    for law in laws:
+        waiting = waiting[(waiting[:, END] <= law[START]) | (waiting[:, START] >= law[END])]
+    done, seen, work = [laws], [], np.empty((5, _N))
+    while n := len(waiting):
+        x, heights, panels = np.empty((n, _N)), np.empty((n, _N)), np.zeros((n, COLUMNS))
+        _place_nodes(waiting, x)
+        logf = f(x)
+        seen.append((x, logf))
+        _fit(waiting, x, logf, scan.x, scan.logf, scan.shift, panels, heights, work)
+        parts = np.empty((4 * n, _WAITING_COLUMNS))
+        waiting = parts[: _judge(waiting, x, heights, panels, scan.total, floor, parts)]
+        done.append(panels[panels[:, MASS] > 0])
+    if any(not logf.max() < math.inf for _, logf in seen):
+        scan = scan.joined(*map(np.concatenate, zip(*seen, strict=True)))
+    panels = np.concatenate(done)
+    return panels[panels[:, START].argsort()], scan

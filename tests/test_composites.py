@@ -1,0 +1,182 @@
+"""Truncation, `a * d + b` and mixtures, nested freely."""
+
+import mpmath as mp
+import numpy as np
+import pytest
+from scipy import stats
+
+from distkit import Cauchy, Exponential, Gaussian, Mixture, NegativeMixture, from_logpdf, from_pdf
+from distkit.testing import check_density, check_sampler
+
+inf = np.inf
+
+
+@pytest.mark.parametrize(
+    ("density", "window", "name", "x", "expected"),
+    [
+        (Gaussian(), (13, 15), "cdf", [14], 0.9999987259565644),
+        (Gaussian(), (38, None), "ppf", [0.5], 38.018223745586276),
+        (Gaussian(), (100, 115), "mean", [], 100.00999800099926),
+        (Gaussian(), (100, 115), "var", [], 9.994004994826346e-05),
+        (Gaussian(), (1000, None), "var", [], 9.999940000499995e-07),
+        (Gaussian(), (1, 1.000001), "var", [], 8.333333331961528e-14),
+        (Gaussian(6.3e-19, 2.1e-19), (4.2e-19, None), "mean", [], 6.903959938972274e-19),
+        (Exponential(), (800, None), "ppf", [0.5], 800.6931471805599),
+        (Gaussian(), (0, None), "ppf", [1e-20], 1e-20 * np.sqrt(np.pi / 2)),
+        (Gaussian(-1e6), (0, None), "mean", [], 1e-6 - 2e-18),
+        (Cauchy(), (0, None), "mean", [], inf),
+    ],
+)
+def test_truncation_reference_values(density, window, name, x, expected):
+    assert getattr(density.truncate(*window), name)(*x) == pytest.approx(expected, rel=1e-10, abs=0)
+
+
+WINDOWS = [
+    (-1, 2),
+    (0, inf),
+    (8, 9),
+    (10, 11),
+    (40, inf),
+    (-inf, -300),
+    (0, 1e-12),
+    (5, 5 + 1e-7),
+    (-30, 30),
+]
+
+
+@pytest.mark.parametrize("as_array", [False, True])
+@pytest.mark.parametrize(("low", "high"), WINDOWS)
+def test_truncated_gaussian_against_mpmath(low, high, as_array):
+    def mass(a, b):
+        return mp.ncdf(-a) - mp.ncdf(-b) if a > 0 else mp.ncdf(b) - mp.ncdf(a)
+
+    density, total = Gaussian([0] if as_array else 0).truncate(low, high), mass(low, high)
+    for q in (1e-12, 1e-3, 0.4, 0.99):
+        for x, near, name in (
+            (density.ppf(q).item(), low, "cdf"),
+            (density.isf(q).item(), high, "sf"),
+        ):
+            share, pdf = mass(*sorted((near, x))) / total, mp.npdf(x) / total
+            assert abs(share - q) <= 1e-10 * q + 2 * pdf * np.spacing(abs(x))
+            assert abs(getattr(density, name)(x).item() - share) <= 1e-10 * share
+            assert abs(density.pdf(x).item() - pdf) <= 1e-10 * pdf
+
+
+TWO_MODES = Mixture([Gaussian(), Gaussian(20)])
+WELL = from_logpdf(lambda x: -((x**2 - 4) ** 2))
+COMPOSITES = {
+    **{f"window {w}": lambda w=w: Gaussian().truncate(*w) for w in WINDOWS},
+    "a window for each": lambda: Gaussian([0, 3, -50, 1]).truncate(
+        [-1, 3, 0, 1], [1, inf, 1, 1.0001]
+    ),
+    "valley": lambda: TWO_MODES.truncate(8, 12),
+    "valleys": lambda: TWO_MODES.truncate([8, 0], 12),
+    "truncated function": lambda: WELL.truncate(-1, 5),
+    "far in a function": lambda: WELL.truncate(10),
+    "truncated twice": lambda: Cauchy().truncate(0).truncate(high=1e6),
+    "truncated negative mixture": lambda: NegativeMixture().truncate(1, 1.5),
+    "mirrored": lambda: 3 - 2 * Exponential(),
+    "array scales": lambda: np.array([[-1], [2]]) * Exponential(rate=[1, 2, 3]) / 4 + 1,
+    "shift undoes location": lambda: Gaussian(1e5) - 1e5,
+    "mixture": lambda: Mixture([Gaussian(k * k, k + 1) for k in range(10)], range(1, 11)),
+    "mixture of scales": lambda: Mixture(
+        [Cauchy(), Gaussian(0.7371, 1e-9), Exponential(rate=1e-9)]
+    ),
+    "mixture with a gap": lambda: Mixture([Gaussian().truncate(0, 1), Gaussian().truncate(2, 3)]),
+    "array weights": lambda: Mixture([Gaussian([0, 1]), Cauchy(9)], [[1, 0], [1, 3]]),
+    "nested": lambda: 2 * Mixture([TWO_MODES, -WELL.truncate(0) + 5], [1, 2]).truncate(-1, 21) - 1,
+}
+
+
+@pytest.mark.parametrize("name", COMPOSITES)
+def test_conformance(name):
+    density = COMPOSITES[name]()
+    check_density(density)
+    for method in {density.samplers()[0], "table", "composition"} & set(density.samplers()):
+        check_sampler(density.sampler(method), n=50_000)
+
+
+@pytest.mark.parametrize("window", [(8, 9), (40, inf), (0, 1e-12)])
+def test_draws_in_far_and_narrow_windows_are_distinct(window):
+    assert len(np.unique(Gaussian().truncate(*window).sample(10**4, rng=0))) == 10**4
+
+
+def test_a_window_for_each_of_many_draws():
+    rng = np.random.default_rng(0)
+    loc, low = rng.normal(0, 10, (2, 10**5))
+    high = low + rng.exponential(size=10**5)
+    density = Gaussian(loc).truncate(low, high)
+    u = stats.truncnorm.cdf(density.sample(rng=0), low - loc, high - loc, loc)
+    assert stats.kstest(u, "uniform").pvalue > 1e-6
+
+
+@pytest.mark.parametrize(
+    ("density", "window", "message"),
+    [
+        (Gaussian(), (2, 1), "empty"),
+        (Gaussian(), (1, 1), "empty"),
+        (Gaussian(), (np.nan, 1), "low must be a number"),
+        (Exponential(), (-2, [1, -1]), r"empty.*index \[1\]"),
+        (from_pdf(lambda x: (x < 1) | (x > 2), (0, 3)), (1.2, 1.8), "zero at all"),
+        (from_logpdf(lambda x: -x * x / 2), (1e6, None), "under six digits"),
+    ],
+    ids=range(6),
+)
+def test_bad_windows(density, window, message):
+    with pytest.raises(ValueError, match=message):
+        density.truncate(*window)
+
+
+def test_affine_is_the_law_of_the_scaled_variable():
+    density, peer, x = 3 * Gaussian(1, 2) + 4, stats.norm(7, 6), np.linspace(-90, 90, 7)
+    for name in ("pdf", "logpdf", "cdf", "logsf"):
+        np.testing.assert_allclose(getattr(density, name)(x), getattr(peer, name)(x), rtol=1e-13)
+    assert (density.moment(5), density.entropy()) == pytest.approx((peer.moment(5), peer.entropy()))
+    assert (density.scale, density.shift) == (3, 4)
+    assert (Gaussian(1e5) - 1e5).moment(4) == pytest.approx(3, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    "combine", [lambda a, b: a + b, lambda a, b: a - b, lambda a, b: 0.5 * a + 0.5 * b]
+)
+def test_adding_densities_points_to_mixtures(combine):
+    with pytest.raises(TypeError, match=r"Mixture.*SignedMixture"):
+        combine(Gaussian(), Cauchy())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (([],), "at least one"),
+        (([Gaussian(), stats.norm()],), r"components\[1\].*from_scipy"),
+        (([Gaussian()], [1, 2]), "one weight"),
+        (([Gaussian(), Cauchy()], [2, -1]), "SignedMixture"),
+        (([Gaussian()], [0]), "above 0"),
+    ],
+)
+def test_bad_mixtures(arguments, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        Mixture(*arguments)
+
+
+def test_mixture_ignores_a_component_of_no_weight():
+    density = Mixture([Exponential(), Cauchy()], [1e308, 0])
+    assert (density.mean(), density.var(), density.support()) == (1, 1, (0, inf))
+
+
+def test_mixture_with_a_point_mass_still_draws():
+    x = Mixture([Gaussian(), Gaussian(5, 1e-30)]).sample(10**5, rng=0)
+    assert stats.binomtest(int((x == 5).sum()), 10**5).pvalue > 1e-6
+
+
+def test_parts_are_snapshots_that_set_params_reaches():
+    inner = Gaussian()
+    density = Mixture([inner, Gaussian(10).truncate(10)])
+    before = density.mean()
+    inner.loc = 100
+    assert density.mean() == before
+    density.set_params(components__0__loc=2, components__1__density__scale=3)
+    assert density.mean() == pytest.approx((2 + 10 + 3 * np.sqrt(2 / np.pi)) / 2)
+    assert density.get_params()["components__1__density__scale"] == 3
+    with pytest.raises(ValueError, match="no parameter 'components__2__loc'"):
+        density.set_params(components__2__loc=1)
