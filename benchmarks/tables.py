@@ -19,7 +19,7 @@ FUNCTIONS = {
     "double well": (lambda m: lambda x: m.exp(-((x * x - 4) ** 2)), (-np.inf, np.inf)),
     "gamma(3)": (lambda m: lambda x: x * x * m.exp(-x), (0, np.inf)),
     "Cauchy": (lambda m: lambda x: 1 / (1 + x * x), (-np.inf, np.inf)),
-    "wavy": (lambda m: lambda x: m.exp(-x * x / 8) * (1.2 + m.sin(5 * x)), (-20, 20)),
+    "wavy": (lambda m: lambda x: 1.2 + m.sin(5 * x), (0, 10)),
 }
 
 
@@ -53,7 +53,7 @@ def functions() -> Iterator[Race]:
 
 def composites() -> Iterator[Race]:
     """Composites: time per draw at 10^6, construction included."""
-    for low, high in (-1, 2), (2, np.inf), (40, np.inf):
+    for low, high in (-1, 2), (-0.1, np.inf), (1, 3), (0.2, 0.7), (2, np.inf), (40, np.inf):
         yield Race(
             f"Gaussian truncated to [{low}, {high}]",
             lambda low=low, high=high: distkit.Gaussian().truncate(low, high).sample(N, rng=rng),
@@ -61,6 +61,19 @@ def composites() -> Iterator[Race]:
             {"truncnorm": 100},
             N,
         )
+    centre, low = rng.normal(0, 2, (2, N))
+    high = low + rng.exponential(2, N)
+    yield Race(
+        "Gaussian, a location and window for each draw",
+        lambda: distkit.Gaussian(centre).truncate(low, high).sample(rng=rng),
+        {
+            "truncnorm": lambda: stats.truncnorm.rvs(
+                low - centre, high - centre, centre, random_state=rng
+            )
+        },
+        {"truncnorm": 10},
+        N,
+    )
     loc, scale, weights = rng.normal(0, 10, 10), rng.uniform(0.5, 2, 10), rng.dirichlet(np.ones(10))
 
     def mixture():

@@ -15,6 +15,7 @@ from distkit._registry import catalog
 from distkit._sequence import draw, is_quasi_random
 from distkit._text import UnknownNameError, folded, suggestion
 from distkit._types import Floats, Shape, Values
+from distkit.kernels import LANES, bitmask, kernel, load, reals
 
 if TYPE_CHECKING:
     from distkit._sampler import Sampler
@@ -256,6 +257,10 @@ class Density(Formulas):
             "inversion" if math.prod(self._shape) > MOST_TABLES and self._gives("_cdf") else "table"
         )
 
+    def _truncated_sampler(self) -> str | None:
+        """Hook: the name of a sampler of the family's own that is right in every window."""
+        return None
+
     # Composing
 
     _composites: ClassVar[dict[str, Callable[..., "Density"]]] = {}
@@ -304,7 +309,15 @@ def _all_between(low: Values, x: Floats, high: Values) -> bool:
         return bool(((low < x) & (x < high)).all())
     if not x.ndim:
         return low < float(x) < high
-    return x.size > 0 and bool(low < x.min() and x.max() < high)
+    return x.size > 0 and _none_outside(low, x.ravel(order="K"), high)
+
+
+@kernel
+def _none_outside(low: float, x: Floats, high: float) -> bool:
+    inside = reals(0.0) == 0.0
+    for i in range(0, len(x), LANES):
+        inside &= (load(x, i) > low) & (load(x, i) < high)
+    return bool(bitmask(~inside) == 0)
 
 
 def _shaped(values: Values, shape: Shape) -> Floats:

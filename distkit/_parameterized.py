@@ -6,7 +6,15 @@ from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 
-from distkit._parameters import REQUIRED, Field, Rearrange, parameter, require, setting
+from distkit._parameters import (
+    REQUIRED,
+    Field,
+    NumericField,
+    Rearrange,
+    parameter,
+    require,
+    setting,
+)
 from distkit._text import suggestion
 from distkit._types import Shape, Values
 
@@ -108,6 +116,11 @@ class Parameterized:
                     params[name + suffix] = part
                     params |= {f"{name}{suffix}__{k}": v for k, v in part.get_params().items()}
         return params
+
+    def _numbers(self) -> tuple[Any, ...]:
+        """The numeric parameters in their declared order, as kernels take them."""
+        state = self.__dict__
+        return tuple([state[n] for n, field in self._fields.items() if type(field) is NumericField])
 
     def set_params(self, **params: Any) -> Self:
         """Change parameters, all or none, and return this object."""

@@ -182,7 +182,7 @@ def real_array(value: Any, what: str) -> Floats:
 
 def require(valid: Values, owner: str, rule: str, value: Values, **context: Values) -> None:
     """Raise `ValueError` unless `valid` holds everywhere, naming the first element that fails."""
-    if np.all(valid):
+    if valid is np.True_ or np.all(valid):
         return
     shape = np.broadcast(valid, value, *context.values()).shape
     index = np.unravel_index(np.argmin(np.broadcast_to(valid, shape)), shape)

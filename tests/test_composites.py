@@ -101,6 +101,26 @@ def test_draws_in_far_and_narrow_windows_are_distinct(window):
     assert len(np.unique(Gaussian().truncate(*window).sample(10**4, rng=0))) == 10**4
 
 
+@pytest.mark.parametrize(
+    "window",
+    [
+        (-0.3, 0.4),
+        (-inf, -0.1),
+        (-0.2, inf),
+        (-1.2, 1.1),
+        (-3, 0.1),
+        (0.3, 4),
+        (0.5, 2),
+        (-9.1, -9),
+        (-inf, inf),
+    ],
+)
+def test_each_proposal_for_a_truncated_gaussian(window):
+    sampler = Gaussian(0.01, 1.01).truncate(*window).sampler("robert")
+    check_sampler(sampler, n=2 * 10**6)
+    assert sampler.acceptance_rate > 0.45
+
+
 def test_a_window_for_each_of_many_draws():
     rng = np.random.default_rng(0)
     loc, low = rng.normal(0, 10, (2, 10**5))

@@ -99,8 +99,9 @@ class Mixture(Density):
         )
 
     def _log_sum(self, value: Callable[[Density], Values]) -> Values:
-        total = np.array(-math.inf)
-        for share, each in self._terms:
+        (share, first), *others = self._terms
+        total = np.where(share, value(first) + np.log(share), -math.inf)
+        for share, each in others:
             total = _add_in_logs(value(each), np.log(share), total)
         return total
 

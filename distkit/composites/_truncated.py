@@ -62,6 +62,8 @@ class Truncated(Density):
         )
         rule = "the window is empty: move it into the support, from start to end; for low"
         self._require(low < high, rule, self.low, high=self.high, start=start, end=end)
+        if self.density._truncated_sampler():
+            return  # Then every window has mass, and a Gibbs step should pay for no more.
         rough = self._mass_error > _WORST
         if self._is_tabulated:
             _ = self._law
@@ -228,6 +230,8 @@ class Truncated(Density):
 
     @np.errstate(all="ignore")
     def _default_sampler(self) -> str:
+        if own := self.density._truncated_sampler():
+            return own
         return "inversion" if self._shape or self._has_quick_ppf() else "table"
 
 

@@ -18,7 +18,7 @@ def log_mass(density: Density, a: Values, b: Values) -> tuple[Floats, Floats]:
     a, b = broadcast(density._shape or (1,), a, b)
     below, above = density.logcdf(b), density.logsf(a)
     from_below = below < above
-    whole: Floats = np.where(from_below, below, above)
+    whole: Values = np.where(from_below, below, above)
     rest = np.where(from_below, density.logcdf(a), density.logsf(b))
     kept = np.fmax(-np.expm1(rest - whole), 0)
     rounding = density._rounding(a) + density._rounding(b)

@@ -23,7 +23,8 @@ from distkit.kernels._math import (
 )
 from distkit.kernels._memory import append, gather2, gather4, gather8, load, load_each, store
 from distkit.kernels._normal import far_normal_quantile, log_ndtr, ndtr, ndtri, scaled_normal_tail
-from distkit.kernels._random import Generator, Key, generator, to_uniform, uniform, words
+from distkit.kernels._random import Generator, Key, generator, to_uniform, uniform, wanted, words
+from distkit.kernels._saddle import deviance, stirling_error
 from distkit.kernels._vector import (
     LANES,
     Vector,
@@ -52,6 +53,7 @@ __all__ = [
     "append",
     "bitmask",
     "copysign",
+    "deviance",
     "draws",
     "elementwise",
     "exp",
@@ -86,12 +88,14 @@ __all__ = [
     "sincospi",
     "sincospi_small",
     "sqrt",
+    "stirling_error",
     "store",
     "taint",
     "to_bits",
     "to_uniform",
     "uniform",
     "untainted",
+    "wanted",
     "where",
     "with_sign",
     "words",

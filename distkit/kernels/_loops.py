@@ -6,13 +6,12 @@ from functools import wraps
 from typing import Any
 
 import numpy as np
-from numba import types
 
 from distkit._types import Floats
 from distkit.kernels._compile import compile_for, inline, inline_as
 from distkit.kernels._memory import append, load_each, store
-from distkit.kernels._random import Key, generator
-from distkit.kernels._vector import LANES, Vector, bitmask, fma, primitive, reals, where
+from distkit.kernels._random import Key, for_parameters, generator, varies
+from distkit.kernels._vector import LANES, Vector, bitmask, fma, reals, where
 
 KERNEL_BLOCK = 2**18
 """The `_block` for a sampler that fills its output in one kernel, with no temporary arrays."""
@@ -47,11 +46,14 @@ def elementwise(function: Callable[..., Vector]) -> Callable[..., Floats]:
     def apply(first: Any, *rest: Any) -> Floats:
         first = np.asarray(first, np.float64)
         shape = first.shape
-        if not all(isinstance(each, float) for each in rest):
-            shape = np.broadcast(first, *rest).shape
-            first = np.broadcast_to(first, shape) if first.shape != shape else first
-            rest = tuple(_operand(each, shape) for each in rest)
-        out = np.empty(math.prod(shape))
+        for each in rest:
+            if not isinstance(each, float):
+                if any(np.shape(other) not in ((), shape) for other in rest):
+                    shape = np.broadcast(first, *rest).shape
+                    first = np.broadcast_to(first, shape)
+                rest = tuple([_operand(other, shape) for other in rest])
+                break
+        out = np.empty(first.size)
         loop(out, first.ravel(), *rest)
         return out.reshape(shape)
 
@@ -75,7 +77,7 @@ def draws(function: Callable[..., Vector]) -> Callable[..., bool]:
     inline(function)
 
     def fill(key: Key, out: Floats, *parameters: Any) -> bool:
-        random, seen = generator(key), reals(0.0)
+        random, seen = for_parameters(generator(key), parameters), reals(0.0)
         for i in range(0, out.size, LANES):
             x = function(random, *load_each(parameters, i))
             store(out, i, x)
@@ -85,20 +87,16 @@ def draws(function: Callable[..., Vector]) -> Callable[..., bool]:
     return compile_for(function, fill)
 
 
-@primitive(lambda parameters: types.boolean)
-def _vary(context: Any, builder: Any, sig: Any, values: Any) -> Any:
-    """Whether any parameter has a value for each draw, which is known when compiling."""
-    varies = any(isinstance(each, types.Array) and each.ndim == 1 for each in sig.args[0])
-    return context.get_constant(types.boolean, varies)
-
-
 def accepted_draws(function: Callable[..., tuple[Vector, Vector]]) -> Callable[..., bool]:
-    """As `draws`, for a function that returns proposals, and flags for those it accepts."""
+    """As `draws`, for a function that returns proposals, and flags for those it accepts.
+
+    The kernel's attribute `once` makes one proposal for each slot, and writes nan if it fails.
+    """
     inline(function)
 
     def fill(key: Key, out: Floats, *parameters: Any) -> bool:
-        random, seen, i = generator(key), reals(0.0), 0
-        if _vary(parameters):
+        random, seen, i = for_parameters(generator(key), parameters), reals(0.0), 0
+        if varies(random):
             # Each lane tries again in place: compacting would hand its draw to another element.
             done, draw = reals(0.0) > 0.0, reals(0.0)
             while i < out.size:
@@ -115,4 +113,12 @@ def accepted_draws(function: Callable[..., tuple[Vector, Vector]]) -> Callable[.
                 i = append(out, i, x, accepted)
         return untainted(seen)
 
-    return compile_for(function, fill)
+    def once(key: Key, out: Floats, *parameters: Any) -> None:
+        random = for_parameters(generator(key), parameters)
+        for i in range(0, out.size, LANES):
+            x, accepted = function(random, *load_each(parameters, i))
+            store(out, i, where(accepted, x, math.nan))
+
+    compiled: Any = compile_for(function, fill)
+    compiled.once = compile_for(function, once)
+    return compiled  # type: ignore[no-any-return]

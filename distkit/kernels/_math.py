@@ -53,10 +53,19 @@ _EXP = (
 def polynomial(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     """`polynomial(x, coefficients)`: Horner's rule over a tuple, the constant term first."""
     terms = zip(cgutils.unpack_tuple(builder, values[1]), sig.args[1], strict=True)
-    *rest, total = (as_vector(context, builder, *term, REALS) for term in terms)
-    for term in reversed(rest):
-        total = call_llvm(builder, f"fma.{REALS.suffix}", REALS.llvm, total, values[0], term)
-    return total
+    coefficients = [as_vector(context, builder, *term, REALS) for term in terms]
+
+    def horner(x: Any, coefficients: list[Any]) -> Any:
+        *rest, total = coefficients
+        for term in reversed(rest):
+            total = call_llvm(builder, f"fma.{REALS.suffix}", REALS.llvm, total, x, term)
+        return total
+
+    x = values[0]
+    if len(coefficients) > 12:  # Three shorter chains run side by side; the leading terms stay one.
+        cube = builder.fmul(builder.fmul(x, x), x)
+        coefficients[3:] = [horner(cube, coefficients[start::3]) for start in (3, 4, 5)]
+    return horner(x, coefficients)
 
 
 @inline

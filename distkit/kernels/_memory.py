@@ -207,3 +207,13 @@ def guided_rows(context: Any, builder: Any, sig: Any, values: Any) -> Any:
         row = builder.zext(builder.load(builder.gep(guide, [cell])), I64)
         rows.append(builder.load(builder.gep(table, [row]), align=8))
     return context.make_tuple(builder, sig.return_type, _transposed(builder, rows))
+
+
+@primitive(lambda array, i: types.none)
+def prefetch(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    """`prefetch(array, i)`: bring the vector at `i` into cache. `i` may be past the end."""
+    for line in range(0, LANES, 8):
+        i = builder.add(values[1], I64(line))
+        address = _address(context, builder, sig.args[0], values[0], i, ir.IntType(8))
+        call_llvm(builder, "prefetch.p0", ir.VoidType(), address, I32(0), I32(3), I32(1))
+    return context.get_dummy_value()

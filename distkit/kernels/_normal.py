@@ -6,8 +6,8 @@ The polynomials are Chebyshev fits (`mpmath.chebyfit`) to the functions named be
 import math
 
 from distkit.kernels._compile import inline
-from distkit.kernels._math import exp, log, log1p, minimum, polynomial
-from distkit.kernels._vector import Vector, bitmask, copysign, fma, sqrt, where
+from distkit.kernels._math import exp, log, log1p, log_positive, minimum, polynomial
+from distkit.kernels._vector import Vector, copysign, fma, rarely, sqrt, where
 
 # (z + 5) exp(z^2 / 2) P(Z > z), in (z - 5) / (z + 5), for z >= 0.
 _SCALED_TAIL = (
@@ -75,8 +75,8 @@ def far_normal_quantile(log_tail: Vector) -> Vector:
 def ndtri(u: Vector) -> Vector:
     """The standard Gaussian's quantile, for 0 < u < 1."""
     tail = minimum(u, 1.0 - u)
-    w = -log(4.0 * tail * (1.0 - tail))
+    w = -log_positive(4.0 * tail * (1.0 - tail))
     z = fma(u, 2.0, -1.0) * polynomial(w - 3.125, _CENTRAL_QUANTILE)
-    if bitmask(w > 6.25):
+    if rarely(w > 6.25):
         z = where(w > 6.25, copysign(far_normal_quantile(log(tail)), u - 0.5), z)
     return z

@@ -18,7 +18,7 @@ from numba.extending import models, register_model
 from numpy.typing import NDArray
 
 from distkit.kernels._compile import helper, inline
-from distkit.kernels._vector import I32, I64, LANES, WORDS, Vector, from_bits, primitive
+from distkit.kernels._vector import I32, I64, LANES, WORDS, Vector, bitmask, from_bits, primitive
 
 Key: TypeAlias = NDArray[np.uint64]
 Generator: TypeAlias = Any
@@ -41,7 +41,8 @@ class _StateModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, state, WORDS.llvm.as_pointer())
 
 
-_STATE = _StateType(name="xoshiro_lanes")
+# The second is for a kernel whose parameters differ from draw to draw.
+_STATE, _STATE_WITH_ARRAYS = _StateType(name="lanes"), _StateType(name="lanes_with_arrays")
 
 
 @primitive(lambda a, b: types.UniTuple(types.uint64, 2))
@@ -83,7 +84,33 @@ def generator(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     return state
 
 
-@primitive(lambda random: WORDS if random == _STATE else None)
+def _state_for(parameters: Any) -> Any:
+    varies = any(isinstance(each, types.Array) and each.ndim == 1 for each in parameters)
+    return _STATE_WITH_ARRAYS if varies else _STATE
+
+
+@primitive(lambda random, parameters: _state_for(parameters))
+def for_parameters(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    """`for_parameters(random, parameters)`: the same generator, which `varies` can ask."""
+    return values[0]
+
+
+@primitive(lambda random: types.boolean)
+def varies(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    """`varies(random)`: whether any parameter is an array, which is known when compiling."""
+    return context.get_constant(types.boolean, sig.args[0] == _STATE_WITH_ARRAYS)
+
+
+@inline
+def wanted(random: Generator, flags: Vector) -> bool:
+    """Whether to take a branch that draws random numbers for the flagged lanes.
+
+    With array parameters it always is, or one element's draws would depend on its neighbours.
+    """
+    return bool(varies(random) or bitmask(flags) != 0)
+
+
+@primitive(lambda random: WORDS if isinstance(random, _StateType) else None)
 def words(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     """`words(random)`: 64 random bits in each lane."""
 

@@ -31,11 +31,12 @@ from distkit.kernels import (
     store,
     taint,
     to_bits,
-    uniform,
+    to_uniform,
     untainted,
     where,
+    words,
 )
-from distkit.kernels._memory import guided_rows
+from distkit.kernels._memory import guided_rows, prefetch
 from distkit.numerics.integrand import TabulationError
 from distkit.numerics.panels import last_at_most
 from distkit.numerics.tabulation import Tabulation, solve
@@ -156,20 +157,26 @@ def _searched(v: float, rows: Floats, keys: Floats) -> float:
 
 
 @inline
-def _prepare(u: Vector, upper: bool, size: int, v: Floats, cells: Values, i: int) -> None:
-    """Store v and its cell in the guide, for a probability below x or, if `upper`, above it."""
-    signed = where(u > 0.5, 1.0 - u, -u) if upper else where(u < 0.5, u, u - 1.0)
-    store(v, i, signed)
-    store(cells, i, to_bits(floor(signed * size) + _ROUNDER) & (size - 1))
+def _signed(u: Vector, upper: bool) -> Vector:
+    """v, for the probability below x or, if `upper`, above it."""
+    return where(u > 0.5, 1.0 - u, -u) if upper else where(u < 0.5, u, u - 1.0)
 
 
 @helper
 def _look_up(
-    v: Floats, cells: Values, out: Floats, guide: Values, quick: Floats, rows: Floats, keys: Floats
+    ahead: Floats,
+    v: Floats,
+    cells: Values,
+    out: Floats,
+    guide: Values,
+    quick: Floats,
+    rows: Floats,
+    keys: Floats,
 ) -> bool:
     """Write the quantiles, with nan beyond the smallest tail, and tell whether all are finite."""
     seen = reals(0.0)
     for i in range(0, len(out), LANES):
+        prefetch(ahead, _CHUNK + i)
         row, at = guided_rows(quick, guide, cells, i), load(v, i)
         x = _along(row, at - row[0])
         if rarely(x != x):
@@ -185,30 +192,41 @@ def _look_up(
     return untainted(seen)
 
 
+@inline
+def _scratch(work: Floats) -> tuple[Floats, Values]:
+    """Room for a chunk's v and cells, starting on a cache line."""
+    start = -np.int64(work.ctypes.data) % 64 // 8
+    return work[start : start + _CHUNK], work[start + _CHUNK :].view(np.uint64)
+
+
 # Each loop below takes a chunk in two passes. In one, every row would wait for its index to
 # leave the vector registers, which takes three times as long.
 
 
 @kernel
 def _quantiles(u: Floats, upper: bool, out: Floats, work: Floats, *table: Any) -> bool:
-    v, cells, finite = work[:_CHUNK], work[_CHUNK:].view(np.uint64), True
+    (v, cells), size, finite = _scratch(work), len(table[0]), True
     for start in range(0, len(out), _CHUNK):
         chunk = out[start : start + _CHUNK]
         for i in range(0, len(chunk), LANES):
-            _prepare(load(u, start + i), upper, len(table[0]), v, cells, i)
-        finite &= _look_up(v, cells, chunk, *table)
+            signed = _signed(load(u, start + i), upper)
+            store(v, i, signed)
+            store(cells, i, to_bits(floor(signed * size) + _ROUNDER) & (size - 1))
+        finite &= _look_up(u[start:], v, cells, chunk, *table)
     return finite
 
 
 @kernel
 def _draws(key: Key, out: Floats, work: Floats, *table: Any) -> bool:
-    random = generator(key)
-    v, cells, finite = work[:_CHUNK], work[_CHUNK:].view(np.uint64), True
+    random, shift = generator(key), 64 - first_lane(len(table[0]))
+    (v, cells), finite = _scratch(work), True
     for start in range(0, len(out), _CHUNK):
         chunk = out[start : start + _CHUNK]
         for i in range(0, len(chunk), LANES):
-            _prepare(uniform(random), False, len(table[0]), v, cells, i)
-        finite &= _look_up(v, cells, chunk, *table)
+            bits = words(random)
+            store(v, i, _signed(to_uniform(bits), False))
+            store(cells, i, bits >> shift)
+        finite &= _look_up(v, v, cells, chunk, *table)
     return finite
 
 
@@ -257,8 +275,8 @@ class QuantileTable:
     def quantile(self, q: Floats, upper: bool) -> tuple[Floats, bool]:
         """`ppf`, or `isf` if `upper`, and whether all are finite. It is nan beyond the table."""
         out = np.empty(q.size)
-        finite = _quantiles(q.ravel(), upper, out, np.empty(2 * _CHUNK), *self._arrays)
+        finite = _quantiles(q.ravel(), upper, out, np.empty(2 * _CHUNK + 8), *self._arrays)
         return out.reshape(q.shape), finite
 
     def fill(self, key: Key, out: Floats) -> bool:
-        return _draws(key, out, np.empty(2 * _CHUNK), *self._arrays)
+        return _draws(key, out, np.empty(2 * _CHUNK + 8), *self._arrays)

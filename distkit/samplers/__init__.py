@@ -2,12 +2,22 @@
 
 from distkit._plugins import hookimpl
 from distkit._sampler import Sampler
+from distkit.samplers._compiled import Compiled, CompiledInversion, CompiledRejection
 from distkit.samplers._inversion import Bisection, Inversion
 from distkit.samplers._rejection import Rejection
 from distkit.samplers._table import Table
 from distkit.samplers._ziggurat import Ziggurat
 
-__all__ = ["Bisection", "Inversion", "Rejection", "Table", "Ziggurat"]
+__all__ = [
+    "Bisection",
+    "Compiled",
+    "CompiledInversion",
+    "CompiledRejection",
+    "Inversion",
+    "Rejection",
+    "Table",
+    "Ziggurat",
+]
 
 
 @hookimpl

@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from distkit import Density, Floats, Parameter, Sampler, Stream, Values, hookimpl, parameter
+from distkit import Density, Floats, Parameter, Sampler, Values, hookimpl, parameter
 from distkit.kernels import (
-    KERNEL_BLOCK,
     Generator,
     Vector,
     draws,
@@ -21,7 +20,7 @@ from distkit.kernels import (
     uniform,
     where,
 )
-from distkit.samplers import Inversion
+from distkit.samplers import CompiledInversion
 
 __all__ = ["Cauchy", "CauchyInversion"]
 
@@ -114,14 +113,11 @@ def _by_inversion(random: Generator, loc: Vector, scale: Vector) -> Vector:
     return _ppf(uniform(random), loc, scale)
 
 
-class CauchyInversion(Inversion):
+class CauchyInversion(CompiledInversion):
     """Draws loc + scale tan(pi (u - 1/2))."""
 
     applies_to = Cauchy
-    _block = KERNEL_BLOCK
-
-    def _fill(self, stream: Stream, out: Floats) -> bool:
-        return _by_inversion(stream.key, out, self.density.loc, self.density.scale)
+    kernel = staticmethod(_by_inversion)
 
 
 @hookimpl

@@ -22,7 +22,7 @@ from distkit.kernels import (
     where,
     ziggurat,
 )
-from distkit.samplers import Inversion, Ziggurat
+from distkit.samplers import CompiledInversion, Ziggurat
 
 __all__ = ["Exponential", "ExponentialInversion", "ExponentialZiggurat"]
 
@@ -138,14 +138,11 @@ def _by_inversion(random: Generator, rate: Vector) -> Vector:
     return _standard(random) * (1.0 / rate)
 
 
-class ExponentialInversion(Inversion):
+class ExponentialInversion(CompiledInversion):
     """Draws -log(1 - u) / rate."""
 
     applies_to = Exponential
-    _block = KERNEL_BLOCK
-
-    def _fill(self, stream: Stream, out: Floats) -> bool:
-        return _by_inversion(stream.key, out, self.density.rate)
+    kernel = staticmethod(_by_inversion)
 
 
 @inline

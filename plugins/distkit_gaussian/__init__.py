@@ -8,6 +8,7 @@ from distkit_gaussian._samplers import (
     gaussian_table,
     standard_gaussian,
 )
+from distkit_gaussian._truncated import TruncatedGaussianRejection
 
 __all__ = ["BoxMuller", "Gaussian", "GaussianZiggurat", "gaussian_table", "standard_gaussian"]
 
@@ -19,4 +20,4 @@ def distkit_densities() -> list[type[distkit.Density]]:
 
 @distkit.hookimpl
 def distkit_samplers() -> list[type[distkit.Sampler]]:
-    return [GaussianZiggurat, BoxMuller]
+    return [GaussianZiggurat, BoxMuller, TruncatedGaussianRejection]

@@ -86,6 +86,9 @@ class Gaussian(Density):
     def _default_sampler(self) -> str:
         return "ziggurat"
 
+    def _truncated_sampler(self) -> str:
+        return "robert"
+
 
 @elementwise
 def _logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
