@@ -57,7 +57,7 @@ class FunctionDensity(Density):
 def _some_points(low: float, high: float) -> Floats:
     start = low if math.isfinite(low) else min(high, 1.0) - 2
     end = high if math.isfinite(high) else start + 2
-    return np.linspace(start, end, 9)[1:-1]
+    return np.array([start * (1 - t) + end * t for t in (0.13, 0.58, 0.71)])
 
 
 def from_pdf(

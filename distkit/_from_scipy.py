@@ -1,15 +1,24 @@
 """SciPy's continuous distributions as densities."""
 
 import warnings
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from distkit._density import Density
+from distkit._from_function import MOST_POINTS
 from distkit._parameters import setting
 from distkit._types import Floats, Values
 from distkit._user_function import UserFunction
+from distkit.numerics.integrand import Integrand, TabulationError
 from distkit.numerics.law import NumericalLaw
+
+# These take about a millisecond a point, and have one broad mode, which needs little search.
+_SLOW = {"ksone", "kstwo"}
+# These are as slow, and so noisy that refining them would only run into the time limit.
+_BY_QUADRATURE = {"levy_stable", "studentized_range"}
 
 
 class SciPyDensity(Density):
@@ -38,8 +47,17 @@ class SciPyDensity(Density):
             raise ValueError(f"{self._label} has array parameters; convert one element at a time")
         if not low < high:
             raise ValueError(f"{self._label} has invalid parameters: SciPy gives it no support")
-        with np.errstate(all="ignore"):
-            _ = self._law.table
+        if self._family in _BY_QUADRATURE:
+            raise ValueError(
+                f"the pdf of {self._label} is itself a numerical integral, too slow and too noisy "
+                "to tabulate. Draw with its own rvs."
+            )
+        try:
+            _ = self._law
+        except TabulationError as error:
+            raise type(error)(
+                f"{error} For support= and points=, pass its logpdf to from_logpdf."
+            ) from None
 
     @property
     def _label(self) -> str:
@@ -55,26 +73,51 @@ class SciPyDensity(Density):
     def __repr__(self) -> str:
         return f"<{self._label}>"
 
+    @property
+    def _family(self) -> str | None:
+        return getattr(getattr(self.distribution, "dist", None), "name", None)
+
     def _support(self) -> tuple[Values, Values]:
-        low, high = self.distribution.support()
+        from scipy import stats
+
+        dist = self.distribution
+        if self._family == "vonmises":  # Its pdf repeats for ever; its cdf rises over this turn.
+            dist = stats.vonmises_line(*dist.args, **dist.kwds)
+        low, high = dist.support()
         return low, high
 
-    def _quietly(self, name: str, x: Floats) -> Values:
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # The search goes where SciPy's formulas fail.
-            return getattr(self.distribution, name)(x)
+    def _points(self) -> Values:
+        """A histogram's bin edges."""
+        edges = getattr(getattr(self.distribution, "dist", self.distribution), "_hbins", None)
+        if edges is None or len(edges) > MOST_POINTS:
+            return np.empty(0)
+        low, high = self._bounds
+        scale = (high - low) / (edges[-1] - edges[0])
+        return edges[1:-1] * scale + (low - edges[0] * scale)
 
     def _hints(self) -> Values:
-        name = "ppf" if hasattr(self.distribution, "ppf") else "icdf"
-        return self._quietly(name, np.array([0.1, 0.5, 0.9]))
+        """Three quantiles; of each component, for a mixture."""
+        parts = getattr(self.distribution, "components", [self.distribution])
+        inverses = [part.ppf if hasattr(part, "ppf") else part.icdf for part in parts]
+        return np.concatenate([_quietly(each, np.array([0.1, 0.5, 0.9])) for each in inverses])
 
     def _tabulate(self) -> NumericalLaw:
-        logpdf = UserFunction(lambda x: self._quietly("logpdf", x), self._hints())
-        return self._normalised(self._law_of(logpdf, f"the pdf of {self._label}"))
+        hints, (low, high) = self._hints(), map(float, self._bounds)
+        logpdf = UserFunction(partial(_quietly, self.distribution.logpdf), hints[:3])
+        thinning = 48 if self._family in _SLOW else 1
+        f = Integrand(logpdf, low, high, label=f"the pdf of {self._label}", thinning=thinning)
+        law = self._normalised(NumericalLaw(f, self._points(), hints))
+        # What the area lacks of 1 is an error in SciPy's pdf, and so in the table.
+        law.table.u_error = max(law.table.u_error, abs(law.log_integral))
+        return law
 
     def _logpdf(self, x: Floats) -> Values:
         return self._law.logpdf(x)
+
+
+def _quietly(function: Callable[[Floats], Values], x: Floats) -> Values:
+    with warnings.catch_warnings(action="ignore"):  # The search goes where SciPy's formulas fail.
+        return function(x)
 
 
 def from_scipy(dist: Any) -> SciPyDensity:

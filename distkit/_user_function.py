@@ -10,20 +10,38 @@ from distkit._types import Floats
 
 
 class UserFunction:
-    """A function of float64 arrays: nan where the formula overflows or leaves its domain."""
+    """A function of float64 arrays: nan where the formula overflows or leaves its domain.
+
+    `sample` holds three or more points at which to find out how it may be called.
+    """
 
     def __init__(self, function: Callable[[Any], Any], sample: Floats) -> None:
         # `np.vectorize` casts every result to the type of the first, which is often the int 0.
-        self._takes_arrays = not isinstance(function, np.vectorize)
+        vectorized = isinstance(function, np.vectorize)
         self._function = function.pyfunc if isinstance(function, np.vectorize) else function
-        try:
-            self._takes_arrays = self._takes_arrays and np.ndim(self._function(sample.copy())) > 0
-        except Exception:  # Should it fail on a scalar too, that error reaches the caller.
-            self._takes_arrays = False
+        self._takes_floats = True
+        one_by_one = _attempt(self._point_by_point, sample)
+        if one_by_one is None:  # It may be written for a vector of parameters, with `x[0]`.
+            self._takes_floats = False
+            one_by_one = _attempt(self._point_by_point, sample)
+            self._takes_floats = one_by_one is None  # So that its error on a float is the one seen.
+        self._takes_arrays = not vectorized and self._works_on_arrays(sample, one_by_one)
+
+    def _works_on_arrays(self, sample: Floats, one_by_one: Floats | None) -> bool:
+        """A sum over data can swallow x's axis too, and still give an array of the right shape."""
+        whole, part = (_attempt(self._function, x.copy()) for x in (sample, sample[1:]))
+        if not (np.ndim(whole) and np.ndim(part)):
+            return False
+        if one_by_one is None:
+            return True
+        if np.shape(whole) != sample.shape:
+            return False
+        gap = np.abs(self._checked(whole, sample) - one_by_one)
+        return not (gap > 1e-6 * np.abs(one_by_one)).any()
 
     def __call__(self, x: Floats) -> Floats:
         if not self._takes_arrays:
-            return self._checked([*map(self._at, x.ravel().tolist())], x)
+            return self._point_by_point(x)
         try:
             return self._checked(self._function(x.flatten()), x)
         except (ArithmeticError, ValueError) as error:
@@ -33,14 +51,17 @@ class UserFunction:
             return np.full(x.shape, math.nan)
         return np.concatenate([*map(self, np.array_split(x.ravel(), 2))]).reshape(x.shape)
 
+    def _point_by_point(self, x: Floats) -> Floats:
+        return self._checked([*map(self._at, x.ravel().tolist())], x)
+
     def _at(self, x: float) -> Any:
         try:
-            value = self._function(x)
+            value = self._function(x if self._takes_floats else np.array([x]))
         except (ArithmeticError, ValueError) as error:
             if _is_arithmetic(error):
                 return math.nan
             raise
-        if type(value) is float:
+        if isinstance(value, float):
             return value
         if np.size(value) != 1 or value is None or isinstance(value, str):
             raise ValueError(
@@ -60,7 +81,15 @@ class UserFunction:
             values = np.where(values.imag == 0, values.real, math.nan)
         if type(values) is not np.ndarray:
             values = np.ma.filled(values.astype(np.float64), math.nan)
-        return np.require(values, np.float64, ["C", "W", "E"]).reshape(x.shape)
+        values = np.ascontiguousarray(values, np.float64).reshape(x.shape)
+        return values if values.flags.writeable else values.copy()
+
+
+def _attempt(function: Callable[[Floats], Any], x: Floats) -> Any:
+    try:
+        return function(x)
+    except Exception:  # Should every way of calling it fail, the error reaches the caller later.
+        return None
 
 
 def _is_arithmetic(error: Exception) -> bool:

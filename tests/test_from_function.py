@@ -61,6 +61,17 @@ def power_of_x(exponent, support):
     )
 
 
+def likelihood(data):
+    """On an array as long as the data, or of any length for one datum, it is wrong in silence."""
+    n = len(data) + 1
+    return (
+        from_logpdf,
+        lambda m: -np.sum((np.array(data) - m) ** 2) / 2 - m**2 / 2,
+        REALS,
+        gaussians((1, sum(data) / n, n**-0.5)),
+    )
+
+
 CASES = {
     "modes at 0 and 20": modes((0.5, 0, 1), (0.5, 20, 1)),
     "modes at 0 and 1000": modes((0.5, 0, 1), (0.5, 1000, 1)),
@@ -135,6 +146,27 @@ CASES = {
     "heavy": (from_pdf, lambda x: 1 / (1 + x**2), REALS, tails_of(stats.cauchy())),
     "cancels": (from_pdf, lambda x: 1 - np.tanh(x) ** 2, REALS, (stats.logistic(0, 0.5).cdf, None)),
     "0 / 0": (from_pdf, lambda x: bell(x) * (x - 1) / (x - 1), REALS, gaussians((1, 0, 1))),
+    "cancels at 0": (
+        from_pdf,
+        lambda x: x / (np.exp(x) - 1),
+        POSITIVE,
+        (lambda x: special.spence(np.exp(-x)) * 6 / np.pi**2, None),
+    ),
+    "revives far out": (
+        from_pdf,
+        lambda x: (1 - (x / np.sqrt(10 + x**2)) ** 2) ** 5.5,
+        REALS,
+        (stats.t(10).cdf, None),
+    ),
+    "-1e300 for log(0)": (
+        from_logpdf,
+        lambda x: np.where(x > 0, -x, -1e300),
+        REALS,
+        tails_of(stats.expon()),
+    ),
+    "likelihood": likelihood([1.5, 2, 7]),
+    "likelihood of one datum": likelihood([1.5]),
+    "takes a vector": (from_logpdf, lambda x: -(x[0] ** 2) / 2, REALS, gaussians((1, 0, 1))),
     "math module": (from_pdf, lambda x: x**2 * math.exp(-x), POSITIVE, tails_of(stats.gamma(3))),
     "scalar branches": (
         from_pdf,
@@ -195,6 +227,45 @@ def test_is_a_full_density(case):
     density = build(function, support)
     check_density(density)
     check_sampler(density.sampler(), n=10**6)
+
+
+@pytest.mark.parametrize(
+    ("function", "support", "area"),
+    [
+        (lambda x: np.sqrt(x) / (np.exp(x) - 1), POSITIVE, special.gamma(1.5) * special.zeta(1.5)),
+        (lambda x: (1 - math.cos(x)) / x**2, (0, 2 * np.pi), special.sici(2 * np.pi)[0]),
+        (lambda x: (1 - np.exp(-x * x / 2)) / x**2, REALS, math.sqrt(2 * np.pi)),
+        (lambda x: x**-0.99 * (1 - x) ** -0.99, UNIT, special.beta(0.01, 0.01)),
+        (lambda x: x**30 / (1 + x) ** 31.5, POSITIVE, special.beta(31, 0.5)),  # 0 beyond 6e9.
+        # These three stop on purpose, and nothing may be added to them.
+        (lambda x: (x > 1e-8) * x**-0.5, UNIT, 2 - 2e-4),
+        (lambda x: x**-2.0 / (1 + np.exp(x - 1.05e6)), (1, inf), 1 - 1 / 1.05e6),
+        (
+            lambda x: (x < 1e6) * x**30 / (1 + x) ** 31.5,
+            POSITIVE,
+            special.beta(31, 0.5) * special.betaincc(0.5, 31, 1 / (1 + 1e6)),
+        ),
+    ],
+)
+def test_mass_that_floats_lose_is_restored(function, support, area):
+    assert math.exp(from_pdf(function, support).log_integral) == pytest.approx(area, rel=1e-10)
+
+
+def test_a_tail_that_overflow_cuts_off_still_diverges():
+    assert from_pdf(lambda x: x**30 / (1 + x) ** 31.5, POSITIVE).mean() == inf
+
+
+def test_a_tail_of_rounding_noise_still_has_a_cdf():
+    density = from_pdf(lambda x: (1 - x / np.sqrt(1 + x**2)) ** 3, POSITIVE)
+    # Far out the function is x^-6 / 8, and its area is 5 - 3 pi / 2.
+    assert density.sf(5000) == pytest.approx(5000.0**-5 / 40 / (5 - 1.5 * np.pi), rel=1e-5, abs=0)
+
+
+@pytest.mark.parametrize("loc", [0.0314159, -1.0049, 104.5, -10_024.9, 104_999.0, 1.049e17])
+def test_the_search_finds_modes_as_narrow_as_the_guide_says(loc):
+    scale = abs(loc) / (7000 if abs(loc) < 1e5 else 700)
+    density = from_pdf(lambda x: bell(x, 0, 1e-6) + bell(x, loc, scale))
+    assert density.cdf(loc / 2) == pytest.approx(0.5, abs=1e-12)
 
 
 def test_points_name_what_is_too_narrow_to_find():

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,8 @@ MOST_SECONDS = 30.0
 # Where infinite supports are cut, so that no width overflows.
 FARTHEST = 4e307
 SMALLEST_NORMAL = 2.0**-1022
+# A function that stops or starts beyond this has overflowed.
+FAR = 1e25
 
 
 class TabulationError(ValueError):
@@ -26,11 +29,22 @@ class NotIntegrableError(TabulationError):
     """The area under the function is infinite."""
 
 
+class Patch(NamedTuple):
+    """From `low` to `high`, the function is taken to be a factor times |x|^exponent."""
+
+    low: float
+    high: float
+    log_factor: float
+    exponent: float
+
+
 @dataclass
 class Integrand:
     """A function on (low, high). It is never called on the bounds themselves.
 
     Calling it gives logarithms. Negative values count as zero, and the worst one is remembered.
+    A slow function that is known to be smooth may be searched and checked at 1 / `thinning` of the
+    usual points.
     """
 
     function: Callable[[Floats], Floats]
@@ -38,6 +52,8 @@ class Integrand:
     high: float
     in_logs: bool = True
     label: str = "the function"
+    thinning: int = 1
+    patches: tuple[Patch, ...] = ()
     evaluations: int = field(default=0, init=False)
     most_negative: tuple[float, float] = field(default=(math.nan, 0.0), init=False)
     _seconds: float = field(default=0.0, init=False)
@@ -52,25 +68,49 @@ class Integrand:
         if self.evaluations + x.size > MOST_EVALUATIONS:
             raise TabulationError(
                 f"{self.label} is still not resolved near x = {x.item(x.size // 3)!r} after the "
-                f"limit of {MOST_EVALUATIONS:,} evaluations. It may be noisy, or oscillate without "
-                "end: smooth it, or narrow its support."
+                f"limit of {MOST_EVALUATIONS:,} evaluations. It may be noisy, have thousands of "
+                "jumps, or oscillate without end: smooth it, or narrow its support."
             )
-        flat = np.minimum(np.maximum(x.ravel(), self.first), self.last)
+        flat = x.ravel().clip(self.first, self.last)
         parts, done = [], 0
         while done < flat.size:
             # About a second's worth at a time, so that a slow function is stopped in time.
             n = int(self.evaluations / self._seconds) + 1 if self._seconds else 16
+            self._refuse_slow(flat.size - done)
             parts.append(self._timed(flat[done : done + min(n, 2048 * (self.evaluations + 1))]))
             done += parts[-1].size
         values = parts[0] if len(parts) == 1 else np.concatenate([flat[:0], *parts])
-        return (values if self.in_logs else self._logarithm(x.ravel(), values)).reshape(x.shape)
+        logf = values if self.in_logs else self._logarithm(x.ravel(), values)
+        return self.patched(flat, logf).reshape(x.shape)
+
+    def patched(self, x: Floats, logf: Floats) -> Floats:
+        """`logf`, but with the patches in place."""
+        for low, high, log_factor, exponent in self.patches:
+            law = log_factor + (exponent * np.log(np.abs(x)) if exponent else 0.0)
+            logf = np.where((low <= x) & (x <= high), law, logf)
+        return logf
+
+    def overflows_at(self, x: float) -> bool:
+        """Whether NumPy meets an overflow while it works the function out."""
+        met = []
+        with np.errstate(over="call", call=lambda *_: met.append(True)):
+            self(np.array([x]))
+        return bool(met)
+
+    def _refuse_slow(self, waiting: int) -> None:
+        """Raise at the time limit, or sooner if the waiting points would go far past it."""
+        spent = self._seconds
+        hopeless = (
+            spent > MOST_SECONDS / 10 and spent * waiting > 2 * MOST_SECONDS * self.evaluations
+        )
+        if hopeless or spent > MOST_SECONDS:
+            raise TabulationError(
+                f"{self.label} is too slow for the limit of {MOST_SECONDS:.0f} s: its first "
+                f"{self.evaluations:,} evaluations took {spent:.0f} s. Make it take arrays, or "
+                "interpolate it first."
+            )
 
     def _timed(self, x: Floats) -> Floats:
-        if self._seconds > MOST_SECONDS:
-            raise TabulationError(
-                f"{self.label} is too slow: {self.evaluations:,} evaluations took the limit of "
-                f"{MOST_SECONDS:.0f} s. Make it take arrays, or interpolate it first."
-            )
         start = time.perf_counter()
         values = self.function(x)
         # The first call may compile or import, so it counts for little.

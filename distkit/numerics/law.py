@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from distkit._types import Floats, Values
-from distkit.numerics.integrand import Integrand, NotIntegrableError
+from distkit.numerics.integrand import Integrand, NotIntegrableError, TabulationError
 from distkit.numerics.panels import END, START
 from distkit.numerics.quantile_table import QuantileTable
 from distkit.numerics.scan import Scan, search
@@ -34,8 +34,11 @@ class NumericalLaw:
 
     @cached_property
     def _deep(self) -> Tabulation:
-        """A tabulation that follows the tails as far as floats do."""
-        return tabulate(replace(self._f), self.main.scan, _DEEPEST)
+        """A tabulation that follows the tails as far as floats do, if the function allows."""
+        try:
+            return tabulate(replace(self._f), self.main.scan, _DEEPEST)
+        except TabulationError:  # Out there it is rounding noise, or oscillates without end.
+            return self.main
 
     def landmarks(self) -> tuple[Floats, Floats]:
         """Points and hints that show another search all that this one found."""
@@ -48,7 +51,8 @@ class NumericalLaw:
         """By the function itself, and by the panels on the bounds and where it is undefined."""
         f = self._f
         logf = f.function(np.clip(x, math.nextafter(f.low, f.high), math.nextafter(f.high, f.low)))
-        values = (logf if f.in_logs else np.log(np.maximum(logf, 0))) - self.log_integral
+        logf = f.patched(x, logf if f.in_logs else np.log(np.maximum(logf, 0)))
+        values = logf - self.log_integral
         undefined = ~(values < math.inf) | (x == f.low) | (x == f.high)
         if undefined.any():
             values[undefined] = np.log(self.main.density(x[undefined]))
@@ -104,13 +108,10 @@ class NumericalLaw:
         def one_side(low: float, high: float) -> float:
             if not math.nextafter(low, math.inf) < high:
                 return -math.inf
-            plain, scan = (
-                replace(f),
-                self.main.scan.anchored(replace(f), np.clip([about], f.low, f.high)),
-            )
-            g = Integrand(
-                lambda x: weighted(plain(x), x), low, high, label=f"x**{order} times {f.label}"
-            )
+            plain = replace(f)  # With a budget of its own.
+            scan = self.main.scan.anchored(plain, np.clip([about], f.low, f.high))
+            label = f"x**{order} times {f.label}"
+            g = Integrand(lambda x: weighted(plain(x), x), low, high, True, label, f.thinning)
             kept = (low <= scan.x) & (scan.x <= high)
             x, anchors = scan.x[kept], scan.anchors[(low <= scan.anchors) & (scan.anchors <= high)]
             part = Scan(x, weighted(scan.logf[kept], x), anchors)

@@ -6,12 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from distkit._types import Floats
-from distkit.numerics.integrand import Integrand, NotIntegrableError, TabulationError
+from distkit.numerics.integrand import FAR, Integrand, NotIntegrableError, TabulationError
 from distkit.numerics.scan import Scan
 
-# A function that stops beyond this has overflowed, where one that stops sooner meant to.
-_FAR = 1e25
-_NEAR_UNDERFLOW = -690.0
+_NEAR_UNDERFLOW, _UNDERFLOW = -690.0, -745.0
 _WORST_ERROR = 1e-8
 _THREE_SCALES = np.array([1 / 256, 1 / 16, 1])
 
@@ -54,7 +52,7 @@ def at_anchors(f: Integrand, scan: Scan, floor: float) -> list[PowerLaw]:
                 continue
             rivals = np.abs(np.r_[scan.anchors[scan.anchors != origin], np.inf] - origin).min()
             # A pole that lies between floats looks cleaner from further off.
-            edges = step * 2.0 ** np.array([10, 16, 22, 28])
+            edges = step * 2.0 ** np.array([10, 13, 17, 22, 28])
             x = origin + side * edges[edges < rivals / 2, None] * _THREE_SCALES
             fits = [_fitted(*row, origin, origin, scan.shift) for row in zip(x, f(x), strict=True)]
             if law := _best(fits, f, scan):
@@ -76,8 +74,16 @@ def _best(fits: list[PowerLaw], f: Integrand, scan: Scan) -> PowerLaw | None:
     steady = [law for law in steady if law.error * law.power < 0.1 * abs(law.power - 1)]
     if not steady:
         return None
-    best = min(steady, key=lambda law: law.error * law.mass)
+
+    def cost(law: PowerLaw) -> float:
+        """Its own error, and that of the panels beside it if they are only some floats wide."""
+        steps = abs(law.edge - law.origin) / math.ulp(law.origin)
+        return law.mass * (law.error + 1e-6 * law.power * (steps < 2000))
+
+    best = min(steady, key=cost)
     if best.error * best.mass > _WORST_ERROR * (scan.total + best.mass):
+        if best.power > 1:  # A zero, which polynomials can follow.
+            return None
         raise TabulationError(
             f"{f.label} has mass closer to x = {best.origin!r} than floats can resolve, and is "
             "no power law there. Shift the variable to put that point at 0, or take its logarithm."
@@ -93,31 +99,54 @@ def in_tails(f: Integrand, scan: Scan, open_ended: tuple[bool, bool]) -> list[Po
             continue
         alive = np.isfinite(scan.logf if side == 0 else scan.logf[::-1])
         last = int(alive.argmax()) if side == 0 else len(alive) - 1 - int(alive.argmax())
-        reach = scan.x.item(last) * (1 if side else -1)
+        outward = 1 if side else -1
+        reach = scan.x.item(last) * outward
+        if not reach > 1e3:
+            continue
+        log_mass = scan.logf[last] + math.log(reach) - scan.shift
         underflows = not f.in_logs and scan.logf[last] < _NEAR_UNDERFLOW
-        if not (reach > _FAR or (reach > 1e3 and (underflows or open_ended[side]))):
+        cut_off = reach > FAR or (
+            not underflows and _stops_by_overflow(f, scan.x[last], scan.x[last + outward])
+        )
+        if not (cut_off or underflows or open_ended[side]):
             continue
         x = scan.x[last] * _THREE_SCALES
         law = _fitted(x, f(x), 0.0, end, scan.shift)
         steady = abs(law.error * law.power) < 1e-6 or law.power == 0
-        matters = scan.logf[last] + math.log(reach) - scan.shift > math.log(1e-13 * scan.total)
+        matters = log_mass > math.log(1e-13 * scan.total)
         if matters and not steady and reach > 1e306:
             raise TabulationError(
                 f"{f.label} is not integrable, or has mass beyond the largest floats: "
                 f"it has not died away at x = {law.edge!r}, and is no power law there. "
                 "Give a finite support=."
             )
+        if law.power > -1e-9 and log_mass < _UNDERFLOW:  # As where -1e300 stands for log(0).
+            continue
         if law.power > -1e-9 and (steady or matters):
             raise NotIntegrableError(
                 f"{f.label} is not integrable: at x = {law.edge!r} it still goes as |x| to the "
                 f"power {law.power - 1:.6g}. Make it fall faster than 1 / |x|, "
                 "or give a finite support=."
             )
-        if steady and law.error * law.mass <= _WORST_ERROR * scan.total:
+        if (steady or (matters and cut_off)) and law.error * law.mass <= _WORST_ERROR * scan.total:
             laws.append(law)
-        elif matters and reach > _FAR:
+        elif matters and cut_off:
             raise TabulationError(
                 f"{f.label} still has mass at x = {law.edge!r}, where it or the floats give out, "
-                "and is no power law there. It may not be integrable; give a finite support=."
+                "and is no power law there. It may not be integrable: give a finite support=, "
+                "or if it overflows there, give its logarithm to from_logpdf."
             )
     return laws
+
+
+def _stops_by_overflow(f: Integrand, alive: float, dead: float) -> bool:
+    """Whether the function drops from its full height to zero just where the formula overflows."""
+    if not f.overflows_at(dead) or f.overflows_at(alive):
+        return False
+    start = f(np.array([alive])).item()
+    for _ in range(8):
+        x = np.linspace(alive, dead, 33)
+        logf = f(x)
+        k = int(np.isfinite(logf).argmin())
+        alive, dead = x[k - 1], x[k]
+    return logf[k - 1] > start - 30 and f.overflows_at(dead) and not f.overflows_at(alive)

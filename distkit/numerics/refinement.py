@@ -195,11 +195,11 @@ def _fit(
         mean = 0.0
         for j in range(_N):
             mean += _MEAN[j] * values[j]
-        if not mean > 0:  # Zero at every node; but a point of the scan may know better.
-            mean, top = 1.0, shift - math.log(b - a)
-            panels[k, MASS] = 0.0
-        else:
-            panels[k, MASS] = mean * math.exp(top - shift + math.log(b - a))
+        panels[k, MASS] = mean * math.exp(top - shift + math.log(b - a))
+        if not panels[k, MASS] > 0:  # Nothing at any node; but a point of the scan may know better.
+            panels[k, MASS], mean, top = 0.0, 1.0, shift - math.log(b - a)
+            for j in range(_N):
+                values[j] = heights[k, j] = 0.0
         for j in range(_N):
             values[j], heights[k, j] = values[j] / mean, heights[k, j] / mean
         _apply(_TO_CHEBYSHEV, values, series)

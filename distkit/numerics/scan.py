@@ -8,7 +8,7 @@ import numpy as np
 
 from distkit._types import Flags, Floats, Values
 from distkit.kernels import Vector, elementwise, exp, kernel, log, maximum, minimum, where
-from distkit.numerics import grids
+from distkit.numerics import grids, mending
 from distkit.numerics.integrand import FARTHEST, Integrand, TabulationError
 
 _MOST_PEAKS = 2000
@@ -29,7 +29,7 @@ class Scan:
         x, logf = np.concatenate([self.x, x.ravel()]), np.concatenate([self.logf, logf.ravel()])
         order = np.argsort(x, kind="stable")  # Linear, for runs that are in order already.
         x = x[order]
-        new = np.r_[True, x[1:] != x[:-1]]
+        new = np.concatenate([[True], x[1:] != x[:-1]])
         return Scan(x[new], logf[order[new]], self.anchors)
 
     def extended(self, f: Integrand, x: Floats) -> "Scan":
@@ -98,11 +98,14 @@ def search(f: Integrand, points: Floats, hints: Floats) -> Scan:
     x = np.concatenate(
         [
             [f.low] * (f.low in bounds),
-            grids.search_grid(f.low, f.high),
+            grids.search_grid(f.low, f.high)[:: f.thinning],
             [f.high] * (f.high in bounds),
         ]
     )
     scan = Scan(x, f(x), np.array(sorted({*bounds, *([0.0] if f.low < 0 < f.high else [])})))
+    f.patches = mending.patches(f, scan.x, scan.logf, scan.shift)
+    if f.patches:
+        scan = Scan(x, f.patched(np.clip(x, f.first, f.last), scan.logf), scan.anchors)
     if points.size:
         scan = scan.anchored(f, points[(f.low < points) & (points < f.high)])
     if hints.size:
@@ -139,7 +142,9 @@ def _find_features(
                 holes[n_holes, 0], holes[n_holes, 1] = i, promise
                 n_holes += promise > log_floor
         elif here >= before and here >= after and here - min(before, after) > _SHARP:
-            level = here == max(before, after) and min(before, after) == -math.inf  # A step.
+            # A step stays level for three points. Two may straddle a peak.
+            onward = logf[min(i + 2, len(x) - 1)] if after > before else logf[max(i - 2, 0)]
+            level = here == max(before, after) == onward and min(before, after) == -math.inf
             promise = here + 4 * (here - min(before, after)) + math.log(x[i + 1] - x[i - 1])
             peaks[n_peaks, 0], peaks[n_peaks, 1] = i, promise
             n_peaks += promise > log_floor and not level and x[i + 1] - x[i - 1] > 1e-290
@@ -199,7 +204,7 @@ def pinned(f: Integrand, near: Floats) -> Floats:
 def refuse_defects(f: Integrand, scan: Scan) -> None:
     """Raise where the function is negative, nan or infinite, unless no mass is lost by it."""
     undefined = _undefined(scan)
-    if not (f.most_negative[1] or undefined.any()):
+    if not (f.most_negative[1] or (undefined.any() and undefined[_near_mass(scan)].any())):
         return
     lower, median, upper = scan.quartiles
     log_total = scan.shift + math.log(scan.total)
@@ -221,13 +226,22 @@ def refuse_defects(f: Integrand, scan: Scan) -> None:
                     _refuse_undefined_at(f, scan, inside)
 
 
+def _near_mass(scan: Scan) -> slice:
+    """The stretch on which the function is above zero, and as much again on each side."""
+    alive = np.isfinite(scan.logf)
+    low, high = scan.x.item(alive.argmax()), scan.x.item(-1 - alive[::-1].argmax())
+    start, stop = scan.x.searchsorted([low - (high - low), high + (high - low)], "right")
+    return slice(max(start - 2, 0), stop + 1)
+
+
 def _refuse_undefined_at(f: Integrand, scan: Scan, i: int) -> None:
-    where = f"at x = {scan.x.item(i)!r}, where it has mass"
+    where = f"at x = {scan.x.item(i)!r}, where it has mass or close by"
+    remedy = "" if f.in_logs else " If it only overflows, give its logarithm to from_logpdf."
     if np.isnan(scan.logf[i]):
         raise TabulationError(
-            f"{f.label} is nan {where}. Correct it, or give a support= that leaves that part out."
+            f"{f.label} is nan {where}. Correct it, or give a support= that leaves that part "
+            f"out.{remedy}"
         )
-    remedy = "" if f.in_logs else " If it only overflows, give its logarithm to from_logpdf."
     raise TabulationError(
         f"{f.label} is infinite {where}, so it is not integrable. "
         f"Check it and its support=.{remedy}"

@@ -124,17 +124,15 @@ def tabulate(
         refuse_defects(f, scan)
         laws = power_laws.at_anchors(f, scan, floor) + power_laws.in_tails(f, scan, open_ended)
         _refuse_few_digits(f, scan)
-        unit, scan = (
-            scan.shift,
-            scan.extended(f, np.array([law.edge for law in laws if law.edge not in scan.x])),
-        )
+        unit = scan.shift
+        scan = scan.extended(f, np.array([law.edge for law in laws if law.edge not in scan.x]))
         ends = np.array([power_panel(law) for law in laws]).reshape(-1, COLUMNS)
         ends[:, MASS] *= math.exp(unit - scan.shift)
         panels, with_nodes = refined(f, scan, ends, floor)
         total = panels[:, MASS].sum()
         if not 0 < total < math.inf:
             raise TabulationError(
-                f"{f.label} has its mass too close to x = {scan.quartiles[1]!r} for floats to "
+                f"{f.label} has its mass too close to x = {scan.quartiles.item(1)!r} for floats to "
                 "resolve"
             )
         panels[:, MASS] /= total
@@ -143,7 +141,7 @@ def tabulate(
         if (poles := _unanchored_poles(f, panels, scan)).size:
             scan, trouble = scan.anchored(f, poles), poles.item(0)
             continue
-        x = fresh_points(panels, attempt)
+        x = np.ascontiguousarray(fresh_points(panels, attempt)[:: f.thinning])
         logf = f(x)
         if not logf.max() < math.inf or with_nodes is not scan or f.most_negative[1]:
             _refuse_late_defects(f, with_nodes.joined(x, logf))
@@ -167,15 +165,13 @@ def _refuse_few_digits(f: Integrand, scan: Scan) -> None:
     if math.inf > math.ulp(logf) > 10.0**-_FEWEST_DIGITS:
         raise TabulationError(
             f"the logarithm of {f.label} is {logf:.3g} at x = {x!r}, where its mass is, "
-            "and rounding "
-            f"leaves the density under {_FEWEST_DIGITS} digits. "
+            f"and rounding leaves the density under {_FEWEST_DIGITS} digits. "
             "Take the constant out of the formula."
         )
-    if not f.in_logs and np.max(scan.logf, where=scan.logf < np.inf, initial=-np.inf) < -660:
+    if not f.in_logs and logf < -660 and not ((scan.logf >= -660) & (scan.logf < np.inf)).any():
         raise TabulationError(
             f"{f.label} is only {math.exp(logf):.3g} at x = {x!r}, so its tails underflow. "
-            "Give its "
-            "logarithm to from_logpdf."
+            "Give its logarithm to from_logpdf."
         )
 
 
