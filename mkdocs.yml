@@ -4,6 +4,8 @@ site_description: Fast, checked random variates from any univariate density
 nav:
   - Home: index.md
   - Sampling: sampling.md
+  - Sample your own density: own-density.md
+  - Composing densities: composing.md
   - Families:
       - Gaussian: families/gaussian.md
       - Exponential: families/exponential.md

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -347,6 +348,19 @@ def test_a_slow_function_is_stopped(monkeypatch):
     monkeypatch.setattr("distkit.numerics.integrand.MOST_SECONDS", 0)
     with pytest.raises(ValueError, match="too slow"):
         from_pdf(bell)
+
+
+def test_a_hopelessly_slow_function_is_stopped_long_before_the_limit(monkeypatch):
+    clock = SimpleNamespace(now=0.0, perf_counter=lambda: clock.now)
+
+    def slow(x):
+        clock.now += 0.05 * np.size(x)
+        return bell(x)
+
+    monkeypatch.setattr("distkit.numerics.integrand.time", clock)
+    with pytest.raises(ValueError, match="too slow for the limit of 30 s"):
+        from_pdf(slow)
+    assert clock.now < 10
 
 
 @pytest.mark.parametrize("error", [KeyError("mine"), ValueError("mine")])
