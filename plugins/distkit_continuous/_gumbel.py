@@ -1,0 +1,162 @@
+"""The Gumbel distribution."""
+
+import math
+
+import numpy as np
+import scipy
+
+from distkit import Density, Floats, Parameter, Values, parameter
+from distkit.kernels import (
+    Generator,
+    Vector,
+    draws,
+    elementwise,
+    exp,
+    expm1,
+    fma,
+    log,
+    log1p,
+    log_positive,
+    minimum,
+    uniform,
+)
+from distkit.samplers import CompiledInversion
+from distkit_continuous._elementary import exp_difference, log1mexp, log_minus_log, standardised
+from distkit_continuous._location_scale import shifted_moment
+
+
+class Gumbel(Density):
+    """The Gumbel distribution, of maxima: cdf = exp(-exp(-z)). That of minima is `-Gumbel()`.
+
+    Parameters
+    ----------
+    loc
+        The mode; z = (x - loc) / scale.
+    scale
+        The standard deviation times sqrt(6) / pi, above 0.
+
+    Examples
+    --------
+    >>> import distkit
+    >>> print(distkit.Gumbel(loc=1, scale=2).logcdf(1))
+    -1.0
+    """
+
+    name = "gumbel"
+
+    loc: Parameter = parameter(default=0.0)
+    scale: Parameter = parameter(default=1.0, above=0)
+
+    def _mean(self) -> Values:
+        return self.loc + np.euler_gamma * self.scale
+
+    def _std(self) -> Values:
+        return math.pi / math.sqrt(6) * self.scale
+
+    def _moment(self, order: int) -> Values:
+        # Central moments over k!, from the cumulants (k - 1)! zeta(k).
+        zeta, series = scipy.special.zeta(np.arange(2.0, order + 1)), np.eye(1, order + 1)[0]
+        for k in range(2, order + 1):
+            series[k] = zeta[: k - 1] @ series[k - 2 :: -1] / k
+        mean = np.atleast_1d(self._mean())
+        moment, size = (
+            shifted_moment(order, shift, self.scale, enumerate(series))
+            for shift in (mean, np.abs(mean))
+        )
+        cancels = (mean < 0) & ~(size / 100 < np.abs(moment))
+        moment = self._patched(moment, cancels, lambda d, _: d._summed_moment(order), mean)
+        return moment.reshape(self._shape)
+
+    def _summed_moment(self, order: int) -> Values:
+        """By the trapezoidal rule, whose error for this integrand is about exp(-pi^2 / step)."""
+        step, unit = 1 / 8, np.maximum(np.abs(self.loc), self.scale)
+        z = np.arange(-6, 2 * order + 60, step)[:, None]
+        x = self.loc / unit + self.scale / unit * z
+        terms = order * np.log(np.abs(x)) - z - np.exp(-z)
+        total, sign = scipy.special.logsumexp(terms, 0, np.sign(x) ** order, return_sign=True)
+        return sign * np.exp(total + math.log(step) + order * np.log(unit))
+
+    def _entropy(self) -> Values:
+        return np.log(self.scale) + (1 + np.euler_gamma)
+
+    def _logpdf(self, x: Floats) -> Values:
+        return _logpdf(x, self.loc, self.scale)
+
+    def _log_ratio(self, x: Floats, x0: Values) -> Values:
+        t, t0 = (standardised(each, self.loc, -self.scale) for each in (x, x0))
+        rise = np.minimum(standardised(x0, x, self.scale), 1e308)
+        return rise - exp_difference(t, t0, rise)
+
+    def _pdf(self, x: Floats) -> Values:
+        return _pdf(x, self.loc, self.scale)
+
+    def _cdf(self, x: Floats) -> Values:
+        return _cdf(x, self.loc, self.scale)
+
+    def _sf(self, x: Floats) -> Values:
+        return _sf(x, self.loc, self.scale)
+
+    def _logcdf(self, x: Floats) -> Values:
+        return _logcdf(x, self.loc, self.scale)
+
+    def _logsf(self, x: Floats) -> Values:
+        return _logsf(x, self.loc, self.scale)
+
+    def _ppf(self, q: Floats) -> Values:
+        return _ppf(q, self.loc, self.scale)
+
+    def _isf(self, q: Floats) -> Values:
+        return _isf(q, self.loc, self.scale)
+
+
+@elementwise
+def _logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return -exp(-standardised(x, loc, scale))
+
+
+@elementwise
+def _logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    t = minimum(-standardised(x, loc, scale), 1e308)  # So that inf never meets inf.
+    return t - exp(t) - log(scale)
+
+
+@elementwise
+def _pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return exp(_logpdf(x, loc, scale))
+
+
+@elementwise
+def _cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return exp(_logcdf(x, loc, scale))
+
+
+@elementwise
+def _sf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return -expm1(_logcdf(x, loc, scale))
+
+
+@elementwise
+def _logsf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return log1mexp(-_logcdf(x, loc, scale), -standardised(x, loc, scale))
+
+
+@elementwise
+def _ppf(q: Vector, loc: Vector, scale: Vector) -> Vector:
+    return fma(log_minus_log(q, log(q)), -scale, loc)
+
+
+@elementwise
+def _isf(q: Vector, loc: Vector, scale: Vector) -> Vector:
+    return fma(log_minus_log(1.0 - q, log1p(-q)), -scale, loc)
+
+
+@draws
+def _by_inversion(random: Generator, loc: Vector, scale: Vector) -> Vector:
+    return fma(log_positive(-log_positive(uniform(random))), -scale, loc)
+
+
+class GumbelInversion(CompiledInversion):
+    """Draws loc - scale log(-log u)."""
+
+    applies_to = Gumbel
+    kernel = staticmethod(_by_inversion)

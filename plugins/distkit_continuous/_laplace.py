@@ -1,0 +1,116 @@
+"""The Laplace distribution."""
+
+import math
+
+import numpy as np
+
+from distkit import Floats, Values
+from distkit.kernels import (
+    Generator,
+    Vector,
+    copysign,
+    draws,
+    elementwise,
+    exp,
+    fma,
+    inline,
+    log,
+    log1p,
+    log_positive,
+    minimum,
+    uniform,
+    where,
+)
+from distkit.samplers import CompiledInversion
+from distkit_continuous._elementary import standardised
+from distkit_continuous._location_scale import Symmetric, shifted_moment
+
+
+@elementwise
+def _logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return -abs(standardised(x, loc, scale)) - (log(scale) + math.log(2.0))
+
+
+@elementwise
+def _pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return exp(_logpdf(x, loc, scale))
+
+
+@elementwise
+def _cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    z = standardised(x, loc, scale)
+    tail = 0.5 * exp(-abs(z))
+    return where(z < 0.0, tail, 1.0 - tail)
+
+
+@elementwise
+def _logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    z = standardised(x, loc, scale)
+    return where(z < 0.0, z - math.log(2.0), log1p(-0.5 * exp(-z)))
+
+
+@inline
+def _both_tails(q: Vector) -> Vector:
+    return 2.0 * minimum(q, 1.0 - q)
+
+
+@elementwise
+def _ppf(q: Vector, loc: Vector, scale: Vector) -> Vector:
+    return fma(copysign(log(_both_tails(q)), q - 0.5), scale, loc)
+
+
+@draws
+def _by_inversion(random: Generator, loc: Vector, scale: Vector) -> Vector:
+    u = uniform(random)
+    return fma(copysign(log_positive(_both_tails(u)), u - 0.5), scale, loc)
+
+
+class Laplace(Symmetric):
+    """The Laplace, or double exponential, distribution: pdf = exp(-|z|) / (2 scale).
+
+    Parameters
+    ----------
+    loc
+        The mean; z = (x - loc) / scale.
+    scale
+        The mean distance from `loc`, above 0.
+
+    Examples
+    --------
+    >>> import distkit
+    >>> print(distkit.Laplace(loc=1, scale=2).var())
+    8.0
+    """
+
+    name = "laplace"
+
+    _lower, _log_lower, _quantile = _cdf, _logcdf, _ppf
+
+    def _points(self) -> Values:
+        return (self.loc,)
+
+    def _var(self) -> Values:
+        return 2 * self.scale**2
+
+    def _std(self) -> Values:
+        return math.sqrt(2) * self.scale
+
+    def _moment(self, order: int) -> Values:
+        series = ((k, 1.0) for k in range(0, order + 1, 2))
+        return shifted_moment(order, self.loc, self.scale, series)
+
+    def _entropy(self) -> Values:
+        return np.log(self.scale) + (1 + math.log(2))
+
+    def _logpdf(self, x: Floats) -> Values:
+        return _logpdf(x, self.loc, self.scale)
+
+    def _pdf(self, x: Floats) -> Values:
+        return _pdf(x, self.loc, self.scale)
+
+
+class LaplaceInversion(CompiledInversion):
+    """Draws loc + scale log(2u) for u below 1/2, and its mirror image above."""
+
+    applies_to = Laplace
+    kernel = staticmethod(_by_inversion)

@@ -1,0 +1,116 @@
+"""The logistic distribution."""
+
+import math
+
+import numpy as np
+import scipy
+
+from distkit import Floats, Values
+from distkit.kernels import (
+    Generator,
+    Vector,
+    draws,
+    elementwise,
+    exp,
+    fma,
+    log,
+    log1p,
+    log_positive,
+    minimum,
+    uniform,
+    where,
+)
+from distkit.samplers import CompiledInversion
+from distkit_continuous._elementary import log_quotient_given, standardised
+from distkit_continuous._location_scale import Symmetric, shifted_moment
+
+
+@elementwise
+def _log_damping(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    """log(1 + exp(-|z|)), by which the tail falls short of exp(-|z|)."""
+    return log1p(exp(-abs(standardised(x, loc, scale))))
+
+
+@elementwise
+def _logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return fma(_log_damping(x, loc, scale), -2.0, -abs(standardised(x, loc, scale)) - log(scale))
+
+
+@elementwise
+def _pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    root = exp(-0.5 * abs(standardised(x, loc, scale)))  # A small scale undoes an underflow.
+    half = root / fma(root, root, 1.0)
+    return half / scale * half
+
+
+@elementwise
+def _cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    z = standardised(x, loc, scale)
+    odds = exp(-abs(z))
+    return where(z < 0.0, odds, 1.0) / (1.0 + odds)
+
+
+@elementwise
+def _logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return minimum(standardised(x, loc, scale), 0.0) - _log_damping(x, loc, scale)
+
+
+@elementwise
+def _ppf(q: Vector, loc: Vector, scale: Vector) -> Vector:
+    return fma(log_quotient_given(q, 1.0 - q, fma(q, 2.0, -1.0)), scale, loc)
+
+
+@draws
+def _by_inversion(random: Generator, loc: Vector, scale: Vector) -> Vector:
+    u = uniform(random)
+    return fma(log_positive(u / (1.0 - u)), scale, loc)
+
+
+class Logistic(Symmetric):
+    """The logistic distribution: cdf = 1 / (1 + exp(-z)).
+
+    Parameters
+    ----------
+    loc
+        The mean; z = (x - loc) / scale.
+    scale
+        The standard deviation times sqrt(3) / pi, above 0.
+
+    Examples
+    --------
+    >>> import distkit
+    >>> print(distkit.Logistic().logpdf(-800))
+    -800.0
+    """
+
+    name = "logistic"
+
+    _lower, _log_lower, _quantile = _cdf, _logcdf, _ppf
+
+    def _std(self) -> Values:
+        return math.pi / math.sqrt(3) * self.scale
+
+    def _moment(self, order: int) -> Values:
+        even = range(0, order + 1, 2)
+        series = ((k, (2 - 2.0 ** (2 - k)) * scipy.special.zeta(k)) for k in even)
+        return shifted_moment(order, self.loc, self.scale, series)
+
+    def _entropy(self) -> Values:
+        return np.log(self.scale) + 2
+
+    def _logpdf(self, x: Floats) -> Values:
+        return _logpdf(x, self.loc, self.scale)
+
+    def _log_ratio(self, x: Floats, x0: Values) -> Values:
+        at_x, at_x0 = (_log_damping(each, self.loc, self.scale) for each in (x, x0))
+        return super()._log_ratio(x, x0) + 2 * (at_x0 - at_x)
+
+    def _pdf(self, x: Floats) -> Values:
+        return _pdf(x, self.loc, self.scale)
+
+
+class LogisticInversion(CompiledInversion):
+    """Draws loc + scale log(u / (1 - u))."""
+
+    applies_to = Logistic
+    kernel = staticmethod(_by_inversion)

@@ -1,0 +1,138 @@
+"""The Pareto distribution."""
+
+import math
+
+import numpy as np
+
+from distkit import Density, Floats, Parameter, Values, parameter
+from distkit.kernels import (
+    Generator,
+    Vector,
+    draws,
+    elementwise,
+    exp,
+    expm1,
+    log,
+    log1p,
+    log_positive,
+    uniform,
+)
+from distkit.samplers import CompiledInversion
+from distkit_continuous._elementary import log1mexp, log_quotient, scaled_exp
+
+
+class Pareto(Density):
+    """The Pareto distribution: sf = (scale / x)^shape, for x >= scale.
+
+    Parameters
+    ----------
+    shape
+        The tail index, above 0. Moments of this order and higher diverge.
+    scale
+        The lower end of the support, above 0.
+
+    Examples
+    --------
+    >>> import distkit
+    >>> print(distkit.Pareto(shape=3, scale=2).mean())
+    3.0
+    """
+
+    name = "pareto"
+
+    shape: Parameter = parameter(default=1.0, above=0)
+    scale: Parameter = parameter(default=1.0, above=0)
+
+    def _support(self) -> tuple[Values, Values]:
+        return self.scale, math.inf
+
+    def _std(self) -> Values:
+        shape = self.shape
+        return np.where(shape > 2, self.scale / (shape - 1) * np.sqrt(shape / (shape - 2)), np.inf)
+
+    def _moment(self, order: int) -> Values:
+        finite = self.shape / (self.shape - order) * self.scale**order
+        return np.where(self.shape > order, finite, np.inf)
+
+    def _entropy(self) -> Values:
+        return log_quotient(self.scale, self.shape) + 1 / self.shape + 1
+
+    def _logpdf(self, x: Floats) -> Values:
+        return _logpdf(x, self.shape, self.scale)
+
+    def _log_ratio(self, x: Floats, x0: Values) -> Values:
+        return _logsf(x, self.shape + 1, x0)
+
+    def _pdf(self, x: Floats) -> Values:
+        return _pdf(x, self.shape, self.scale)
+
+    def _cdf(self, x: Floats) -> Values:
+        return _cdf(x, self.shape, self.scale)
+
+    def _sf(self, x: Floats) -> Values:
+        return _sf(x, self.shape, self.scale)
+
+    def _logcdf(self, x: Floats) -> Values:
+        return _logcdf(x, self.shape, self.scale)
+
+    def _logsf(self, x: Floats) -> Values:
+        return _logsf(x, self.shape, self.scale)
+
+    def _ppf(self, q: Floats) -> Values:
+        return _ppf(q, self.shape, self.scale)
+
+    def _isf(self, q: Floats) -> Values:
+        return _isf(q, self.shape, self.scale)
+
+
+@elementwise
+def _logsf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return -shape * log_quotient(x, scale)
+
+
+@elementwise
+def _logpdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return log(shape) - log(scale) + _logsf(x, shape + 1.0, scale)
+
+
+@elementwise
+def _pdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return exp(_logpdf(x, shape, scale))
+
+
+@elementwise
+def _cdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return -expm1(_logsf(x, shape, scale))
+
+
+@elementwise
+def _sf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return exp(_logsf(x, shape, scale))
+
+
+@elementwise
+def _logcdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    y = log_quotient(x, scale)
+    return log1mexp(shape * y, log(shape) + log(y))
+
+
+@elementwise
+def _ppf(q: Vector, shape: Vector, scale: Vector) -> Vector:
+    return scaled_exp(log1p(-q) / -shape, scale)
+
+
+@elementwise
+def _isf(q: Vector, shape: Vector, scale: Vector) -> Vector:
+    return scaled_exp(log(q) / -shape, scale)
+
+
+@draws
+def _by_inversion(random: Generator, shape: Vector, scale: Vector) -> Vector:
+    return scaled_exp(log_positive(1.0 - uniform(random)) * (-1.0 / shape), scale)
+
+
+class ParetoInversion(CompiledInversion):
+    """Draws scale (1 - u)^(-1 / shape)."""
+
+    applies_to = Pareto
+    kernel = staticmethod(_by_inversion)
