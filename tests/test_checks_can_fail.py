@@ -93,6 +93,12 @@ def test_faulty_sampler(fault):
         check_sampler(Tampered(density, tamper), n=2**25 if "tail" in fault else 2**22)
 
 
+def test_an_overflow_fails_where_the_density_allows_none():
+    with pytest.raises(AssertionError, match="overflows"):
+        check_sampler(Tampered(Gaussian(), lambda x, u: x / (u < 0.99)), n=1000)
+    check_sampler(distkit.Pareto(shape=1e-3).sampler(), n=1000)
+
+
 def test_the_tampering_alone_fails_nothing():
     check_sampler(Tampered(Gaussian(), lambda x, u: x), n=2**22)
 

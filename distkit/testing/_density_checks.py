@@ -10,7 +10,7 @@ from distkit._batch import element
 from distkit._density import Density
 from distkit._types import Floats
 from distkit.testing._expect import expect, expect_close, float_steps
-from distkit.testing._quadrature import LEVELS, Rule, integrate, quantiles
+from distkit.testing._quadrature import LEVELS, Rule, integrate, mass_beyond_floats, quantiles
 
 _FUNCTIONS = "pdf", "logpdf", "cdf", "logcdf", "sf", "logsf"
 _RTOL = 1e-8
@@ -80,9 +80,14 @@ def tails(density: Density) -> None:
 def moments(density: Density) -> None:
     rule, centre, mean = integrate(density), density.median(), density.mean()
     expect_close(centre, density.ppf(0.5), "the median is not ppf(0.5); look at _median", _RTOL)
-    _compare(rule, "mean", rule.x - centre, mean - centre, np.spacing(abs(centre)) * 8)
+    expect_close(
+        density.std() ** 2, density.var(), "std**2 is not var; look at _std", _RTOL, 1e-300
+    )
+    if not rule.x.size or mass_beyond_floats(density) > LEVELS[0]:
+        return  # The mass lies on one float or beyond them all, out of quadrature's sight.
+    reached = _compare(rule, "mean", rule.x - centre, mean - centre, np.spacing(abs(centre)) * 8)
     _compare(rule, "entropy", -density.logpdf(rule.x), density.entropy(), 1e-7)
-    if np.isfinite(mean):
+    if reached and np.isfinite(mean):
         spread = np.ptp(rule.x) or 1.0  # In units that can't overflow.
         variance = (density.std() / spread) ** 2
         _compare(
@@ -92,19 +97,16 @@ def moments(density: Density) -> None:
             variance,
             (8 * np.spacing(mean) / spread) ** 2,
         )
-    expect_close(
-        density.std() ** 2, density.var(), "std**2 is not var; look at _std", _RTOL, 1e-300
-    )
     for order in (1, 2, 3, 4):
         _compare(rule, "moment", rule.x**order, density.moment(order), 1e-300, f"({order})")
 
 
 def _compare(
     rule: Rule, name: str, values: Floats, claimed: float, atol: float, args: str = ""
-) -> None:
-    """Compare a summary with the mean of `values`, as far as the tails let that converge."""
+) -> bool:
+    """Compare a summary with the mean of `values`, and say whether the tails let that converge."""
     if not np.isfinite(values[rule.mass > 0]).all():
-        return
+        return False
     order = np.argsort(rule.x)
     sizes, fading, outer = (rule.mass * np.abs(values))[order], True, 0.0
     for inward in slice(None), slice(None, None, -1):
@@ -113,11 +115,13 @@ def _compare(
         fading, outer = fading and last <= 0.1 * previous, outer + last + previous
     size, hook = rule.mean(np.abs(values)), f"look at _{name}"
     # A slow tail rules out the comparison, and only a fading one can refute an inf or a nan.
-    if outer <= 1e-3 * size and (fading or np.isfinite(claimed)):
+    converges = bool(outer < 1e-3 * size and (fading or np.isfinite(claimed)))
+    if converges:
         slack = np.sum(rule.slack * np.abs(values), where=rule.slack > 0)
         allowed = atol + 1e-7 * size + 3 * outer + 4 * slack
         problem = f"{name}{args} disagrees with quadrature of the pdf; {hook}"
         expect_close(claimed, rule.mean(values), problem, atol=allowed)
+    return converges
 
 
 def broadcasting(density: Density) -> None:
@@ -128,11 +132,12 @@ def broadcasting(density: Density) -> None:
     expect(x.shape == (3, *batch.batch_shape), "ppf has the wrong shape for array parameters")
     for index in some_elements(batch):
         one, points = element(batch, index), x.reshape(3, -1)[:, index]
+        spread = np.ptp(np.nan_to_num(points, posinf=0, neginf=0))
         for name in (*_FUNCTIONS, "ppf", "isf"):
             together, alone = (levels, levels.ravel()) if name in ("ppf", "isf") else (x, points)
             got = getattr(batch, name)(together).reshape(3, -1)[:, index]
             expected = np.array([getattr(one, name)(point) for point in alone])
-            atol = _RTOL * np.ptp(points) if name in ("ppf", "isf") else 1e-10 * ("log" in name)
+            atol = _RTOL * spread if name in ("ppf", "isf") else 1e-10 * ("log" in name)
             problem = f"{name} differs between arrays and scalars; look at _{name}"
             expect_close(
                 got, expected, problem, _RTOL, atol + 1e3 * one._rounding(points), argument=alone
@@ -140,7 +145,7 @@ def broadcasting(density: Density) -> None:
         for name in ("mean", "std"):
             problem = f"{name} differs between array and scalar parameters; look at _{name}"
             got, expected = getattr(batch, name)().item(index), getattr(one, name)()
-            expect_close(got, expected, problem, _RTOL, _RTOL * np.ptp(points))
+            expect_close(got, expected, problem, _RTOL, _RTOL * spread)
 
 
 def doubled(density: Density) -> Density:

@@ -14,6 +14,7 @@ LEVELS = np.r_[TAIL_LEVELS, np.linspace(0.05, 0.5, 10)]
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(16)
 _TOLERANCE = 1e-8
 _MOST_INTERVALS = 20_000
+_FLOAT = np.finfo(float)
 
 
 class Rule(NamedTuple):
@@ -28,10 +29,15 @@ class Rule(NamedTuple):
 
 
 def quantiles(density: Density, levels: Floats = LEVELS) -> Floats:
-    """Finite quantiles at these levels from both ends, in order."""
-    x: Floats = np.unique(np.r_[density.ppf(levels), density.isf(levels)]).astype(float)
+    """Quantiles at these levels from both ends, in order. A huge float stands for an overflow."""
+    x: Floats = np.r_[density.ppf(levels), density.isf(levels)].astype(float)
     expect(~np.isnan(x), "a quantile is nan; look at _ppf and _isf")
-    return x[np.isfinite(x)]
+    return np.unique(np.nan_to_num(x, posinf=_FLOAT.max / 2, neginf=-_FLOAT.max / 2))
+
+
+def mass_beyond_floats(density: Density) -> float:
+    """The chance that a draw overflows; with array parameters, the largest."""
+    return float(np.max(density.cdf(-_FLOAT.max) + density.sf(_FLOAT.max), initial=0))
 
 
 def mass_between(density: Density, a: Values, b: Values) -> tuple[Values, Values]:
@@ -56,6 +62,7 @@ def integrate(density: Density, breaks: Values = ()) -> Rule:
         step = np.spacing(np.maximum(np.abs(a), np.abs(b)))
         slack = 16 * pdf.max(axis=1, initial=0) * step
         slack = np.where(b - a <= 64 * step, np.maximum(slack, np.abs(rise)), slack)
+        slack += 4 * _FLOAT.smallest_subnormal * (b - a)  # What a pdf loses to underflow.
         rounding = 1e-4 * _TOLERANCE * tail + density._rounding(b)
         agrees = np.abs(integral - rise) <= _TOLERANCE * rise + rounding + slack
         error = np.abs(integral - rise)[:, None] * _WEIGHTS / 2

@@ -6,7 +6,10 @@ false-alarm rate split among the tests, so that rate holds for any density and a
 
 import math
 import time
+from collections.abc import Callable
+from functools import wraps
 from itertools import product
+from typing import Any
 
 import numpy as np
 from scipy.special import betainc, betaincc
@@ -20,7 +23,7 @@ from distkit._types import Floats, Values
 from distkit.kernels import LANES
 from distkit.testing._density_checks import some_elements
 from distkit.testing._expect import expect, expect_close, float_steps
-from distkit.testing._quadrature import integrate, quantiles
+from distkit.testing._quadrature import integrate, mass_beyond_floats, quantiles
 
 FALSE_ALARM_RATE = 1e-7
 """The most often that `check_sampler` fails a right sampler."""
@@ -29,6 +32,9 @@ _LEVELS = np.r_[10.0 ** np.arange(-7, -1.1, 1 / 3), np.linspace(0.1, 0.5, 9)]
 _LAGS = 1, 2, LANES
 _CHUNK, _MOST_DRAWS, _SECONDS = 2**18, 2**25, 2.0
 _POWERS = np.arange(1, 5)
+_NEGLIGIBLE = 1e-18  # The chance of a draw that no check will meet.
+
+Check = Callable[..., None]
 
 
 class _Tally:
@@ -120,6 +126,25 @@ def _binomial_p(count: Values, n: Values, least: Values, most: Values) -> Values
     return 2 * np.minimum(so_few, so_many)
 
 
+def _unless_it_overflows(chance: float) -> Callable[[Check], Check]:
+    """Let a check end at the error for an overflow, if the density gives that over `chance`."""
+
+    def tolerant(check: Check) -> Check:
+        @wraps(check)
+        def run(sampler: Sampler, **options: Any) -> None:
+            try:
+                check(sampler, **options)
+            except ValueError as error:
+                overflows = "overflows float64" in str(error)
+                if not (overflows and mass_beyond_floats(sampler.density) > chance):
+                    raise
+
+        return run
+
+    return tolerant
+
+
+@_unless_it_overflows(_NEGLIGIBLE)
 def goodness_of_fit(sampler: Sampler, n: int | None, seed: int) -> None:
     tallies = {i: _Tally(element(sampler.density, i)) for i in some_elements(sampler.density)}
     elements = math.prod(sampler._shape) or 1
@@ -138,6 +163,7 @@ def goodness_of_fit(sampler: Sampler, n: int | None, seed: int) -> None:
             judge(FALSE_ALARM_RATE / 3 / len(tallies))
 
 
+@_unless_it_overflows(0)
 def extreme_uniforms(sampler: Sampler) -> None:
     low, high = sampler.density.support()
     draws = []
@@ -155,6 +181,7 @@ def extreme_uniforms(sampler: Sampler) -> None:
         expect(np.isfinite(x) & (low <= x) & (x <= high), problem, x=x, low=low, high=high)
 
 
+@_unless_it_overflows(_NEGLIGIBLE)
 def one_sequence(sampler: Sampler) -> None:
     rows = sampler._block // (math.prod(sampler._shape) or 1) + 200
     whole = sampler.sample(rows, rng=1)

@@ -38,6 +38,7 @@ def check_sampler(sampler: Sampler, *, n: int | None = None, rng: Any = 0) -> No
 
     It checks counts out into the tails, moments, serial dependence, extreme random words, and
     that one seed gives one sequence. A right sampler fails with probability `FALSE_ALARM_RATE`.
+    Where the density has mass beyond the largest float, the error for an overflow is no failure.
 
     Parameters
     ----------
