@@ -4,6 +4,7 @@ import math
 
 from distkit.kernels import (
     Vector,
+    bitmask,
     copysign,
     elementwise,
     exp,
@@ -11,9 +12,11 @@ from distkit.kernels import (
     inline,
     log,
     log1p,
+    log_positive,
     maximum,
     minimum,
     rarely,
+    sqrt,
     where,
 )
 
@@ -49,6 +52,21 @@ def scaled_exp(y: Vector, scale: Vector) -> Vector:
     if rarely(abs(y) > 700.0):
         root = exp(0.5 * y)
         result = where(abs(y) > 700.0, scale * root * root, result)
+    return result
+
+
+@inline
+def scaled_root(x: Vector, degree: Vector, scale: Vector) -> Vector:
+    """scale x^(1 / degree), for x from 1e-100 to 1e100. The popular degrees skip log and exp."""
+    size, result = abs(degree), x
+    popular = (size == 1.0) | (size == 2.0) | (size == 0.5)
+    if bitmask(popular):
+        result = where(size == 0.5, x * x, x)
+        if bitmask(size == 2.0):
+            result = where(size == 2.0, sqrt(x), result)
+        result = where(degree < 0.0, scale / result, scale * result)
+    if bitmask(~popular):
+        result = where(popular, result, scaled_exp(log_positive(x) * (1.0 / degree), scale))
     return result
 
 

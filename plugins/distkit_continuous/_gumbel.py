@@ -58,10 +58,9 @@ class Gumbel(Density):
         zeta, series = scipy.special.zeta(np.arange(2.0, order + 1)), np.eye(1, order + 1)[0]
         for k in range(2, order + 1):
             series[k] = zeta[: k - 1] @ series[k - 2 :: -1] / k
-        mean = np.atleast_1d(self._mean())
+        mean, terms = np.atleast_1d(self._mean()), [(k, c) for k, c in enumerate(series) if c]
         moment, size = (
-            shifted_moment(order, shift, self.scale, enumerate(series))
-            for shift in (mean, np.abs(mean))
+            shifted_moment(order, shift, self.scale, terms) for shift in (mean, np.abs(mean))
         )
         cancels = (mean < 0) & ~(size / 100 < np.abs(moment))
         moment = self._patched(moment, cancels, lambda d, _: d._summed_moment(order), mean)

@@ -14,11 +14,10 @@ from distkit.kernels import (
     expm1,
     log,
     log1p,
-    log_positive,
     uniform,
 )
 from distkit.samplers import CompiledInversion
-from distkit_continuous._elementary import log1mexp, log_quotient, scaled_exp
+from distkit_continuous._elementary import log1mexp, log_quotient, scaled_exp, scaled_root
 
 
 class Pareto(Density):
@@ -128,7 +127,7 @@ def _isf(q: Vector, shape: Vector, scale: Vector) -> Vector:
 
 @draws
 def _by_inversion(random: Generator, shape: Vector, scale: Vector) -> Vector:
-    return scaled_exp(log_positive(1.0 - uniform(random)) * (-1.0 / shape), scale)
+    return scaled_root(1.0 - uniform(random), -shape, scale)
 
 
 class ParetoInversion(CompiledInversion):

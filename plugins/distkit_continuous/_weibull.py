@@ -27,6 +27,7 @@ from distkit_continuous._elementary import (
     log_minus_log,
     log_quotient,
     scaled_exp,
+    scaled_root,
 )
 
 
@@ -151,7 +152,7 @@ def _isf(q: Vector, shape: Vector, scale: Vector) -> Vector:
 
 @draws
 def _by_inversion(random: Generator, shape: Vector, scale: Vector) -> Vector:
-    return scaled_exp(log_positive(-log_positive(1.0 - uniform(random))) * (1.0 / shape), scale)
+    return scaled_root(-log_positive(1.0 - uniform(random)), shape, scale)
 
 
 class WeibullInversion(CompiledInversion):
