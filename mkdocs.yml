@@ -10,6 +10,18 @@ nav:
       - Gaussian: families/gaussian.md
       - Exponential: families/exponential.md
       - Cauchy: families/cauchy.md
+      - Uniform: families/uniform.md
+      - Lognormal: families/lognormal.md
+      - Weibull: families/weibull.md
+      - Laplace: families/laplace.md
+      - Logistic: families/logistic.md
+      - Gumbel: families/gumbel.md
+      - Pareto: families/pareto.md
+      - Gamma: families/gamma.md
+      - Chi-squared: families/chi-squared.md
+      - Beta: families/beta.md
+      - Student's t: families/student-t.md
+      - Inverse Gaussian: families/inverse-gaussian.md
       - Negative mixture: families/negative-mixture.md
   - Plots: plots.md
   - Performance: performance.md

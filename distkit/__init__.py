@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from distkit._density import Density
+from distkit._discrete import DiscreteDensity
 from distkit._from_function import from_logpdf, from_pdf
 from distkit._from_scipy import from_scipy
 from distkit._lookup import get, register, registry
@@ -23,12 +24,30 @@ if TYPE_CHECKING:  # At run time `__getattr__` supplies these.
     from distkit import plot as plot
     from distkit import testing as testing
     from distkit_cauchy import Cauchy as Cauchy
+    from distkit_continuous import Beta as Beta
+    from distkit_continuous import ChiSquared as ChiSquared
+    from distkit_continuous import Gamma as Gamma
+    from distkit_continuous import Gumbel as Gumbel
+    from distkit_continuous import InverseGaussian as InverseGaussian
+    from distkit_continuous import Laplace as Laplace
+    from distkit_continuous import Logistic as Logistic
+    from distkit_continuous import Lognormal as Lognormal
+    from distkit_continuous import Pareto as Pareto
+    from distkit_continuous import StudentT as StudentT
+    from distkit_continuous import Uniform as Uniform
+    from distkit_continuous import Weibull as Weibull
+    from distkit_discrete import Binomial as Binomial
+    from distkit_discrete import Categorical as Categorical
+    from distkit_discrete import Geometric as Geometric
+    from distkit_discrete import NegativeBinomial as NegativeBinomial
+    from distkit_discrete import Poisson as Poisson
     from distkit_exponential import Exponential as Exponential
     from distkit_gaussian import Gaussian as Gaussian
     from distkit_negative_mixture import NegativeMixture as NegativeMixture
 
 __all__ = [
     "Density",
+    "DiscreteDensity",
     "Floats",
     "Mixture",
     "Parameter",
