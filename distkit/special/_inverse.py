@@ -61,12 +61,13 @@ def invert_tail(
         step = where(fitted, log1p(newton * bend) / bend, newton)
         grain = 1e-15 * maximum(abs(s), 1.0)
         close = (abs(newton) * (abs(rate) + abs(bend) + 1.0) < 5e-5) | (abs(newton) < grain)
-        close &= abs(log_q - log_p) < 1e9  # Or `rate` has lost its digits.
+        trusted = log_p > -1e6  # Further out, `rate` loses the digits that `bend` needs.
+        close &= trusted
         last = where(going & close, step, last)
         going &= ~close & (high - low > grain)
         if not bitmask(going):
             break
         ahead = minimum(maximum(s + step, -_REACH), _REACH)
         inside = ((low < ahead) | (low == -_REACH)) & ((ahead < high) | (high == _REACH))
-        s = where(going, where(inside & (abs(ahead - s) > 0.0), ahead, 0.5 * (low + high)), s)
+        s = where(going, where(trusted & inside & (ahead != s), ahead, 0.5 * (low + high)), s)
     return s, last

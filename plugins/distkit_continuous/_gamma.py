@@ -1,0 +1,187 @@
+"""The gamma distribution."""
+
+import math
+from typing import Any
+
+import numpy as np
+import scipy
+
+from distkit import Floats, Parameter, Values, parameter
+from distkit.kernels import (
+    Generator,
+    Vector,
+    accepted_draws,
+    bitmask,
+    deviance,
+    elementwise,
+    exp,
+    fma,
+    inline,
+    log,
+    log_positive,
+    minimum,
+    rarely,
+    reals,
+    sqrt,
+    stirling_error,
+    uniform,
+    wanted,
+    where,
+)
+from distkit.samplers import CompiledRejection
+from distkit.special import gamma_log_front, gamma_log_quantile, gamma_log_tail
+from distkit_continuous._log_tails import LogTails, product
+from distkit_gaussian import gaussian_table, standard_gaussian
+
+
+@elementwise
+def _logpdf(x: Vector, shape: Vector, rate: Vector) -> Vector:
+    log_x, log_rate = log(x), log(rate)
+    inside = gamma_log_front(shape, rate * x, log_rate + log_x, fma(-rate, x, shape)) - log_x
+    value = where(x == 0.0, (shape - 1.0) * log_x, inside)
+    return where(shape == 1.0, fma(-rate, x, log_rate), value)
+
+
+@elementwise
+def _log_ratio(x: Vector, x0: Vector, shape: Vector, rate: Vector) -> Vector:
+    power, step = shape - 1.0, (x - x0) / x0
+    near = step * (fma(-rate, x0, shape) - 1.0) - power * deviance(reals(1.0), x / x0, -step)
+    far = fma(rate, x0 - x, where(power == 0.0, 0.0, power * (log(x) - log(x0))))
+    return where(abs(step) < 0.5, near, far)
+
+
+@elementwise
+def _log_tail(x: Vector, upper: Vector, shape: Vector, rate: Vector) -> Vector:
+    z = rate * x
+    log_z = where(z > 1e-300, log(z), log(rate) + log(x))
+    return gamma_log_tail(shape, z, log_z, fma(-rate, x, shape), upper != 0.0)[0]
+
+
+@elementwise
+def _quantile(q: Vector, upper: Vector, shape: Vector, rate: Vector) -> Vector:
+    s, rest = gamma_log_quantile(shape, q, upper != 0.0)
+    root = exp(0.5 * s)  # A small rate can bring back what the whole power would lose.
+    return root * exp(rest) / rate * root
+
+
+class GammaLaw(LogTails):
+    """A gamma law under any parameters: `_arguments` gives its shape and rate."""
+
+    _logpdf_kernel = staticmethod(_logpdf)
+    _log_tail_kernel = staticmethod(_log_tail)
+    _quantile_kernel = staticmethod(_quantile)
+
+    def _support(self) -> tuple[Values, Values]:
+        return 0.0, math.inf
+
+    def _var(self) -> Values:
+        return self._mean() / self._arguments()[1]
+
+    def _std(self) -> Values:
+        shape, rate = self._arguments()
+        return np.sqrt(shape) / rate
+
+    def _moment(self, order: int) -> Values:
+        shape, rate = self._arguments()
+        return product((shape + k) / rate for k in range(order))
+
+    def _entropy(self) -> Values:
+        shape, rate = self._arguments()
+        return gamma_entropy(shape) - np.log(rate)
+
+    def _log_ratio(self, x: Floats, x0: Values) -> Values:
+        return _log_ratio(x, x0, *self._arguments())
+
+    def _default_sampler(self) -> str:
+        return "marsaglia_tsang"
+
+
+class Gamma(GammaLaw):
+    """The gamma distribution: pdf = rate^shape x^(shape - 1) exp(-rate x) / Gamma(shape).
+
+    Parameters
+    ----------
+    shape
+        Above 0. The mean is shape / rate.
+    rate
+        Above 0. It is keyword-only, since NumPy and SciPy take a scale.
+
+    Examples
+    --------
+    >>> import distkit
+    >>> print(distkit.Gamma(3, rate=2).mean())
+    1.5
+    """
+
+    name = "gamma"
+
+    shape: Parameter = parameter(default=1.0, above=0)
+    rate: Parameter = parameter(default=1.0, above=0, kw_only=True)
+
+
+def digamma_gap(a: Values) -> Values:
+    """log(a) - digamma(a), which for a large a would cancel."""
+    series = (0.5 + np.polyval([1 / 252, -1 / 120, 1 / 12], a**-2.0) / a) / a
+    return np.where(a < 100, np.log(a) - scipy.special.digamma(a), series)
+
+
+@elementwise
+def _entropy(shape: Vector, gap: Vector) -> Vector:
+    return 0.5 * (log(shape) + math.log(2.0 * math.pi)) + stirling_error(shape) + (shape - 1) * gap
+
+
+def gamma_entropy(shape: Values) -> Values:
+    """The entropy at rate 1."""
+    return _entropy(shape, digamma_gap(shape))
+
+
+@inline
+def gamma_proposal(
+    random: Generator, table: Floats, shape: Vector
+) -> tuple[Vector, Vector, Vector]:
+    """g, t and flags: where flagged, g exp(t) is a gamma draw. Below shape 1 it may underflow."""
+    if not wanted(random, shape != 1.0):  # An exponential, which needs no test.
+        return -log_positive(uniform(random)), reals(0.0), shape == 1.0
+    small = shape < 1.0
+    d = shape + where(small, 2.0 / 3.0, -1.0 / 3.0)
+    w, u = standard_gaussian(random, table) * (1.0 / (3.0 * sqrt(d))), uniform(random)
+    root, square = 1.0 + w, w * w
+    # The log of the chance is -3d times the integral of t^3 / (1 + t) from 0 to w. This bound on
+    # it is tight for a large d, which is just where the full test cancels.
+    accepted = u * minimum(root, 1.0) > 0.75 * d * square * square
+    if rarely(~accepted):
+        integral = fma(square, fma(w, 1.0 / 3.0, -0.5), w) - log_positive(root)
+        accepted |= (root > 0.0) & (log_positive(1.0 - u) < -3.0 * d * integral)
+    log_factor = reals(0.0)
+    if wanted(random, small):  # A draw of shape + 1, times u^(1 / shape).
+        log_factor = where(small, log_positive(uniform(random)) * (1.0 / shape), 0.0)
+    return d * root * (root * root), log_factor, accepted
+
+
+@accepted_draws
+def _by_rejection(
+    random: Generator, table: Floats, shape: Vector, rate: Vector
+) -> tuple[Vector, Vector]:
+    x, log_factor, accepted = gamma_proposal(random, table, shape)
+    if not bitmask(shape < 1.0):
+        return x * (1.0 / rate), accepted
+    root = exp(0.5 * log_factor)
+    return x * root * (1.0 / rate) * root, accepted
+
+
+class FromGaussians(CompiledRejection):
+    """A sampler whose kernel takes the Gaussian's table, then the parameters of a `LogTails`."""
+
+    def _arguments(self) -> tuple[Any, ...]:
+        return gaussian_table(), *self.density._arguments()
+
+
+class GammaRejection(FromGaussians):
+    """Proposes the cube of a shifted Gaussian, and accepts over 95% at any shape.
+
+    The method is from Marsaglia and Tsang, "A simple method for generating gamma variables" (2000).
+    """
+
+    name = "marsaglia_tsang"
+    applies_to = GammaLaw
+    kernel = staticmethod(_by_rejection)

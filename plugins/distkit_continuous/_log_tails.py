@@ -1,0 +1,54 @@
+"""What the families share whose tails are computed in logarithms, and inverted by iteration."""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+import numpy as np
+
+from distkit import Density, Floats, Values
+
+
+class LogTails(Density):
+    """A family whose functions come from three `elementwise` kernels, each in a `staticmethod`.
+
+    They are `(x, *parameters)`, `(x, upper, *parameters)` and `(q, upper, *parameters)`, where
+    `upper` is 1 for the upper tail and 0 for the lower.
+    """
+
+    _logpdf_kernel: ClassVar[Any]
+    _log_tail_kernel: ClassVar[Any]
+    _quantile_kernel: ClassVar[Any]
+
+    def _arguments(self) -> tuple[Values, ...]:
+        """The parameters that the kernels take."""
+        return self._numbers()
+
+    def _logpdf(self, x: Floats) -> Values:
+        return self._logpdf_kernel(x, *self._arguments())
+
+    def _log_tail(self, x: Floats, upper: bool) -> Values:
+        return self._log_tail_kernel(x, float(upper), *self._arguments())
+
+    def _cdf(self, x: Floats) -> Values:
+        return np.exp(self._log_tail(x, upper=False))
+
+    def _sf(self, x: Floats) -> Values:
+        return np.exp(self._log_tail(x, upper=True))
+
+    def _ppf(self, q: Floats) -> Values:
+        return self._quantile_kernel(q, 0.0, *self._arguments())
+
+    def _isf(self, q: Floats) -> Values:
+        return self._quantile_kernel(q, 1.0, *self._arguments())
+
+    def _has_quick_ppf(self) -> bool:
+        return False
+
+
+def product(factors: Iterable[Values]) -> Values:
+    """The product, with the powers of two kept apart so that no partial product overflows."""
+    mantissa, exponent = 1.0, 0
+    for factor in factors:
+        mantissa, more = np.frexp(mantissa * factor)
+        exponent = exponent + more
+    return np.ldexp(mantissa, exponent)

@@ -1,0 +1,154 @@
+"""Student's t distribution."""
+
+import math
+
+import numpy as np
+
+from distkit import Parameter, Values, parameter
+from distkit.kernels import (
+    Generator,
+    Vector,
+    accepted_draws,
+    copysign,
+    elementwise,
+    exp,
+    expm1,
+    fma,
+    inline,
+    log,
+    log1p,
+    log_positive,
+    minimum,
+    rarely,
+    reals,
+    sqrt,
+    uniform,
+    where,
+)
+from distkit.samplers import CompiledRejection
+from distkit.special import beta_log_odds, beta_log_tail, log_rising_ratio, split_odds
+from distkit_continuous._elementary import standardised
+from distkit_continuous._gamma import digamma_gap
+from distkit_continuous._log_tails import LogTails
+
+# df / (df + z^2) is beta(df / 2, 1 / 2), and its odds are df / z^2.
+
+
+@inline
+def _log_odds(x: Vector, df: Vector, loc: Vector, scale: Vector) -> Vector:
+    z = standardised(x, loc, scale)
+    s = log(df / (z * z))
+    if rarely(abs(s) > 690.0):
+        log_z = where(abs(z) < math.inf, log(abs(z)), log(abs(x - loc)) - log(scale))
+        s = where(abs(s) > 690.0, log(df) - 2.0 * log_z, s)
+    return s
+
+
+@elementwise
+def _log_peak(df: Vector, scale: Vector) -> Vector:
+    return log_rising_ratio(0.5 * df, reals(0.5)) - 0.5 * math.log(2.0 * math.pi) - log(scale)
+
+
+@elementwise
+def _logpdf(x: Vector, df: Vector, loc: Vector, scale: Vector, log_peak: Vector) -> Vector:
+    return fma(fma(df, 0.5, 0.5), split_odds(_log_odds(x, df, loc, scale))[2], log_peak)
+
+
+@elementwise
+def _log_tail(x: Vector, upper: Vector, df: Vector, loc: Vector, scale: Vector) -> Vector:
+    point = split_odds(_log_odds(x, df, loc, scale))
+    log_both = beta_log_tail(0.5 * df, reals(0.5), point, reals(0.0) != 0.0)[0]
+    outward = (x < loc) ^ (upper != 0.0)
+    return where(outward, log_both - math.log(2.0), log1p(-0.5 * exp(log_both)))
+
+
+@elementwise
+def _quantile(q: Vector, upper: Vector, df: Vector, loc: Vector, scale: Vector) -> Vector:
+    both = where(q == 0.5, 0.5, 2.0 * minimum(q, 1.0 - q))
+    s, rest = beta_log_odds(0.5 * df, reals(0.5), both, reals(0.0) != 0.0)
+    root = exp(-0.25 * s)
+    distance = where(q == 0.5, 0.0, root * sqrt(df) * exp(-0.5 * rest) * scale * root)
+    return loc + copysign(distance, (q - 0.5) * (0.5 - upper))
+
+
+class StudentT(LogTails):
+    """Student's t distribution: the pdf is in proportion to (1 + z^2 / df)^(-(df + 1) / 2).
+
+    Parameters
+    ----------
+    df
+        The degrees of freedom, at least 1e-150. Moments of this order and higher don't exist.
+    loc
+        The median; z = (x - loc) / scale.
+    scale
+        Above 0.
+
+    Examples
+    --------
+    >>> import distkit
+    >>> print(f"{distkit.StudentT(10).isf(0.025):.4f}")
+    2.2281
+    """
+
+    name = "student_t"
+    aliases = ("t",)
+
+    df: Parameter = parameter(default=5.0, at_least=1e-150)
+    loc: Parameter = parameter(default=0.0)
+    scale: Parameter = parameter(default=1.0, above=0)
+
+    _log_tail_kernel = staticmethod(_log_tail)
+    _quantile_kernel = staticmethod(_quantile)
+
+    @staticmethod
+    def _logpdf_kernel(x: Values, df: Values, loc: Values, scale: Values) -> Values:
+        return _logpdf(x, df, loc, scale, _log_peak(df, scale))
+
+    def _std(self) -> Values:
+        beyond = np.where(self.df > 1, math.inf, math.nan)
+        return np.where(self.df > 2, self.scale * np.sqrt(self.df / (self.df - 2)), beyond)
+
+    def _moment(self, order: int) -> Values:
+        # The binomial sum over the even central moments, in logarithms; its terms have one sign.
+        df, size = self.df, np.abs(self.loc)
+        total, log_central = size**order, 0.0
+        for k in range(2, order + 1, 2):
+            log_central = log_central + np.log((k - 1) * (df / (df - k))) + 2 * np.log(self.scale)
+            log_rest = (order - k) * np.log(size) if k < order else 0.0
+            total = total + np.exp(math.log(math.comb(order, k)) + log_central + log_rest)
+        if order % 2:
+            return np.where(df > order, np.copysign(total, self.loc), math.nan)
+        return np.where(df > order, total, math.inf)
+
+    def _entropy(self) -> Values:
+        half = self.df / 2
+        rise = np.log1p(1 / self.df) + digamma_gap(half) - digamma_gap(half + 0.5)
+        return (half + 0.5) * rise - _log_peak(self.df, self.scale)
+
+    def _default_sampler(self) -> str:
+        return "polar"
+
+
+@accepted_draws
+def _by_polar(random: Generator, df: Vector, loc: Vector, scale: Vector) -> tuple[Vector, Vector]:
+    u, v = fma(uniform(random), 2.0, -1.0), uniform(random)
+    square = fma(u, u, v * v)
+    power = log_positive(square) * (-2.0 / df)
+    radius = sqrt(df * expm1(power) / square)
+    if rarely(radius == math.inf):  # It is only the square that overflows.
+        radius = where(radius == math.inf, exp(0.5 * power) * sqrt(df / square), radius)
+    return fma(u * radius, scale, loc), square < 1.0
+
+
+class StudentTPolar(CompiledRejection):
+    """Stretches a point of the unit disc along its radius, and takes one coordinate.
+
+    The method is from Bailey, "Polar generation of random variates with the t-distribution" (1994).
+    """
+
+    name = "polar"
+    applies_to = StudentT
+    kernel = staticmethod(_by_polar)
+
+    def _acceptance_rate(self) -> Values:
+        return math.pi / 4
