@@ -185,6 +185,11 @@ def test_beta_of_tiny_shapes_has_the_right_mean(a, b):
     assert abs(Beta(a, b).sample(n, rng=0).mean() - mean) < 6 * math.sqrt(mean * (1 - mean) / n)
 
 
+@pytest.mark.parametrize("density", [Beta(1, 0.12409377607517195), Beta(5, 0.02)], ids=repr)
+def test_beta_table_with_a_pole_at_one(density):
+    check_sampler(density.sampler("table"), n=50_000)
+
+
 def test_a_draw_that_overflows_raises():
     with pytest.raises(ValueError, match="overflows"):
         StudentT(1e-3).sample(1000, rng=0)

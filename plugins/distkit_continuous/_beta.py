@@ -83,6 +83,10 @@ class Beta(LogTails):
     def _support(self) -> tuple[Values, Values]:
         return 0.0, 1.0
 
+    def _hints(self) -> Values:
+        hints = super()._hints()
+        return hints[hints < 1 - 1e-9]  # Nearer ones leave too few floats to measure a pole at 1.
+
     def _std(self) -> Values:
         n = self.a + self.b
         return np.sqrt(self.a / n * (self.b / n)) / np.sqrt(n + 1)
