@@ -23,6 +23,13 @@ nav:
       - Student's t: families/student-t.md
       - Inverse Gaussian: families/inverse-gaussian.md
       - Negative mixture: families/negative-mixture.md
+  - Discrete families:
+      - Discrete laws: families/discrete.md
+      - Categorical: families/categorical.md
+      - Poisson: families/poisson.md
+      - Binomial: families/binomial.md
+      - Geometric: families/geometric.md
+      - Negative binomial: families/negative-binomial.md
   - Plots: plots.md
   - Performance: performance.md
   - Validation: validation.md

@@ -10,10 +10,16 @@ for variable in ("MKL_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ[variable] = "1"  # Before NumPy loads them.
 
 if __name__ == "__main__":
-    from benchmarks import closed_form, founding, gamma_like, tables
+    from benchmarks import closed_form, discrete, founding, gamma_like, tables
     from benchmarks.race import report
 
     report(
-        [*founding.SECTIONS, *closed_form.SECTIONS, *gamma_like.SECTIONS, *tables.SECTIONS],
+        [
+            *founding.SECTIONS,
+            *closed_form.SECTIONS,
+            *gamma_like.SECTIONS,
+            *discrete.SECTIONS,
+            *tables.SECTIONS,
+        ],
         sys.argv[1:],
     )

@@ -13,8 +13,6 @@ from distkit._types import Shape
 
 Size: TypeAlias = float | np.integer[Any] | Iterable[int] | None
 
-FLOAT_TYPES = np.dtype(np.float64), np.dtype(np.float32)
-
 
 def whole_number(value: Any, name: str, at_least: int = 0, at_most: float = math.inf) -> int:
     """`value` as an int. A whole float, such as 1e6, counts."""

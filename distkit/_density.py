@@ -40,6 +40,8 @@ class Density(Formulas):
     """
 
     aliases: ClassVar[tuple[str, ...]] = ()
+    # The dtypes that draws may have, the default first.
+    _types: ClassVar[tuple[np.dtype[Any], ...]] = np.dtype(np.float64), np.dtype(np.float32)
 
     # Functions
 
@@ -192,7 +194,8 @@ class Density(Formulas):
         method
             One of `samplers()`; by default the first.
         dtype
-            float64 (the default) or float32, which is the float64 draw rounded.
+            float64 (the default) or float32, which is the float64 draw rounded. For a discrete
+            law, int64 (the default), another integer type, or float64.
         out
             A C-contiguous array to fill and return. It then gives the size and the dtype.
         n_jobs

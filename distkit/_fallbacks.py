@@ -57,7 +57,7 @@ class Tabulated(Parameterized, ABC):
         return NumericalLaw(Integrand(function, low, high, in_logs, label), points, hints)
 
     def _normalised(self, law: NumericalLaw) -> NumericalLaw:
-        if not abs(law.log_integral) <= _NORMALISATION_ERROR + 100 * law.main.error:
+        if not abs(law.log_integral) <= _NORMALISATION_ERROR + 100 * law.error:
             raise TabulationError(
                 f"the pdf of {self!r} integrates to {np.exp(law.log_integral):.9g}, not 1. It is "
                 "not normalised, or has mass in a peak too narrow to find (name it in _points) "
@@ -95,8 +95,11 @@ class Tabulated(Parameterized, ABC):
 
     def _by_laws(self, ask: Callable[[NumericalLaw, Floats], Any], x: Floats) -> Floats:
         """`ask(law, x)`, with the law of the element that each x lines up with."""
+        return self._by_members(lambda one, x: ask(one._law, x), x)
+
+    def _by_members(self, ask: Callable[[Self, Floats], Any], x: Floats) -> Floats:
         if not self._shape:
-            result: Floats = ask(self._law, x)
+            result: Floats = ask(self, x)
             return result
         root, labels = self._lineage
         distinct, inverse = np.unique(labels, return_inverse=True)
@@ -104,7 +107,7 @@ class Tabulated(Parameterized, ABC):
         x, inverse = broadcast((), x, inverse.reshape(labels.shape))
         flat, values = x.ravel(), np.empty(x.size)
         for k, slots in by_label(inverse.ravel(), len(distinct)):
-            values[slots] = ask(root._member(int(distinct[k]))._law, flat[slots])
+            values[slots] = ask(root._member(int(distinct[k])), flat[slots])
         return values.reshape(x.shape)
 
     def _of_laws(self, ask: Callable[[NumericalLaw], float]) -> Values:

@@ -9,7 +9,6 @@ import numpy as np
 from distkit._batch import broadcast, flagged
 from distkit._fallbacks import Tabulated
 from distkit._types import Flags, Floats, Values
-from distkit.numerics.law import NumericalLaw
 from distkit.numerics.roots import bisect
 from distkit.numerics.tails import log_tail_mass
 
@@ -63,7 +62,7 @@ class Formulas(Tabulated):
         return self._of_laws(lambda law: law.moment(order))
 
     def _entropy(self) -> Values:
-        return self._of_laws(lambda law: law.main.entropy())
+        return self._of_laws(lambda law: law.entropy())
 
     def _log_ratio(self, x: Floats, x0: Values) -> Values:
         """logpdf(x) - logpdf(x0). A formula that doesn't cancel keeps a far window's digits."""
@@ -101,7 +100,7 @@ class Formulas(Tabulated):
 
     def _missing_tail(self, x: Floats, upper: bool) -> Values:
         def tabulated(d: Self, x: Floats) -> Values:
-            return d._by_laws(partial(NumericalLaw.tail, upper=upper), x)
+            return d._by_laws(lambda law, at: law.tail(at, upper), x)
 
         if not self._gives("_cdf" if upper else "_sf"):
             return tabulated(self, x)
@@ -112,7 +111,7 @@ class Formulas(Tabulated):
         def solved(d: Self, q: Floats) -> Values:
             if d._gives("_cdf") or d._gives("_sf"):
                 return d._bisect(q, upper)
-            return d._by_laws(partial(NumericalLaw.quantile, upper=upper), q)
+            return d._by_laws(lambda law, at: law.quantile(at, upper), q)
 
         if not self._gives("_ppf" if upper else "_isf"):
             return solved(self, q)

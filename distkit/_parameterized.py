@@ -74,9 +74,21 @@ class Parameterized:
         for name in given:
             raise TypeError(self._no_parameter(name, cls._fields))
         state["_shape"] = shape
+        if (variant := cls._variant(state)) is not cls:
+            self.__class__ = variant
         twin = self._holding(state)
         twin._validate()
         self.__dict__.update(state, _twin=twin)
+
+    @classmethod
+    def _variant(cls, state: dict[str, Any]) -> Any:
+        """The class that an object with these parameters takes on."""
+        return cls
+
+    @classmethod
+    def _public_class(cls) -> Any:
+        """The class whose constructor users call to get this one."""
+        return cls
 
     def _broadcast(self, shape: Shape, own: Shape, name: str) -> Shape:
         try:
@@ -117,6 +129,10 @@ class Parameterized:
                     params |= {f"{name}{suffix}__{k}": v for k, v in part.get_params().items()}
         return params
 
+    def _width(self) -> int:
+        """How many numbers the array parameters hold for each element."""
+        return sum(field.width(self.__dict__[name]) for name, field in self._fields.items())
+
     def _numbers(self) -> tuple[Any, ...]:
         """The numeric parameters in their declared order, as kernels take them."""
         state = self.__dict__
@@ -125,7 +141,8 @@ class Parameterized:
     def set_params(self, **params: Any) -> Self:
         """Change parameters, all or none, and return this object."""
         self._refuse_if_frozen()
-        object.__setattr__(self, "__dict__", self._replaced(params).__dict__)
+        changed = self._replaced(params)
+        self.__class__, self.__dict__ = changed.__class__, changed.__dict__
         return self
 
     def _replaced(self, changes: dict[str, Any]) -> Self:
@@ -165,7 +182,7 @@ class Parameterized:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Parameters alone, so that a pickle outlives changes to everything private.
-        return partial(type(self), **self.get_params(deep=False)), ()
+        return partial(self._public_class(), **self.get_params(deep=False)), ()
 
     def _rearranged(self, rearrange: Rearrange, shape: Shape) -> Self:
         """A frozen object of batch shape `shape`, with `rearrange` applied to array parameters."""
@@ -177,7 +194,7 @@ class Parameterized:
 
     def __repr__(self) -> str:
         params = self.get_params(deep=False).items()
-        return f"{type(self).__name__}({', '.join(f'{n}={_show(v)}' for n, v in params)})"
+        return f"{self._public_class().__name__}({', '.join(f'{n}={_show(v)}' for n, v in params)})"
 
 
 def _show(value: Any) -> str:

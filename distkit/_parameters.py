@@ -49,6 +49,10 @@ class Field:
         """The value for a batch of another shape."""
         return value
 
+    def width(self, value: Any) -> int:
+        """How many numbers it holds for each element of a batch; 0 if they all share them."""
+        return sum(part._width() for part in self.parts(value).values())
+
     def parts(self, value: Any) -> dict[str, Any]:
         """The objects within the value that have parameters, by the suffix that names each."""
         return {}
@@ -118,6 +122,9 @@ class NumericField(Field):
 
     def rearranged(self, value: Any, rearrange: Rearrange, shape: Shape) -> Any:
         return rearrange(value, int(self.vector)) if self.shape(value) else value
+
+    def width(self, value: Any) -> int:
+        return (value.shape[-1] if self.vector else 1) if self.shape(value) else 0
 
 
 def parameter(

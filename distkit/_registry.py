@@ -79,7 +79,7 @@ class Catalog:
             ranked: dict[str, dict[int, list[Entry]]] = {}
             for depth, base in enumerate(family.__mro__):
                 for entry in self._samplers:
-                    if base in entry.families:
+                    if base in entry.families and entry.cls._serves(family):
                         by_depth = ranked.setdefault(folded(entry.cls.name), {})
                         by_depth.setdefault(depth, []).append(entry)
             found = {

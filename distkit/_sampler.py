@@ -29,6 +29,8 @@ class Sampler(ABC):
         The class of the densities that it serves, or a tuple of classes.
     is_inversion
         Whether its `transform` is the quantile function, so that it takes quasi-random points.
+    continuous_only
+        Whether discrete laws are left out of `applies_to`.
     density
         The density, with the parameters it had when the sampler was made.
     """
@@ -36,6 +38,7 @@ class Sampler(ABC):
     name: ClassVar[str]
     applies_to: ClassVar[Any]
     is_inversion: ClassVar[bool] = False
+    continuous_only: ClassVar[bool] = False
 
     # Draws in a block. Plain NumPy wants its temporaries in cache; a kernel wants fewer calls.
     _block: int = 2**14
@@ -43,7 +46,7 @@ class Sampler(ABC):
     _per_element: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, density: Any) -> None:
-        if not isinstance(density, self.applies_to):
+        if not self._serves(type(density)):
             raise TypeError(f"the sampler {self.name!r} doesn't apply to {density!r}")
         self.density: Any = density._frozen
         self._shape: Shape = self.density._shape
@@ -74,6 +77,11 @@ class Sampler(ABC):
 
         Return True to vouch that they are all finite, as a `kernels.draws` kernel does.
         """
+
+    @classmethod
+    def _serves(cls, family: type) -> bool:
+        left_out = cls.continuous_only and hasattr(family, "pmf")
+        return issubclass(family, cls.applies_to) and not left_out
 
     @classmethod
     def _is_ready_for(cls, density: Any) -> bool:

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from distkit._arguments import FLOAT_TYPES, output, thread_count, whole_number
+from distkit._arguments import output, thread_count, whole_number
 from distkit._batch import chosen, flattened
 from distkit._stream import Stream
 from distkit._threads import share
 from distkit._types import Floats, Values
+from distkit.kernels import kernel
 
 if TYPE_CHECKING:
     from distkit._sampler import Sampler
@@ -35,7 +37,7 @@ def draw(
             raise TypeError("give rng or random_state, not both: they are one argument")
         rng = random_state
     batch = sampler._shape
-    result = output(size, dtype, out, batch, FLOAT_TYPES)
+    result = output(size, dtype, out, batch, sampler.density._types)
     threads = 1 if type(n_jobs) is int and n_jobs == 1 else thread_count(n_jobs)
     start = 0
     if type(offset) is not int or offset:
@@ -46,10 +48,13 @@ def draw(
     flat = result.ravel() if out is None else np.asarray(out).reshape(-1)
     if is_quasi_random(rng):
         _fill_from_engine(sampler, rng, flat, start)
-    elif not (batch or start) and 0 < flat.size <= sampler._block and flat.dtype.char == "d":
-        _fill(sampler, Stream.from_rng(rng), flat)  # The first block alone, with no bookkeeping.
-    else:
+    elif batch or start or not 0 < flat.size <= sampler._block:
         fill_blocks(sampler, Stream.from_rng(rng), flat, start, threads)
+    elif flat.dtype.char == "d":  # The first block alone, with no bookkeeping.
+        _fill(sampler, Stream.from_rng(rng), flat)
+    else:
+        _fill(sampler, Stream.from_rng(rng), draws := np.empty(flat.size))
+        _round_into(flat, draws, sampler)
     return result[()] if size is None and out is None else result
 
 
@@ -83,10 +88,10 @@ def _fill(sampler: "Sampler", stream: Stream, out: Floats, kept: slice = slice(N
         _refuse(sampler, out[kept])
 
 
-def _refuse(sampler: "Sampler", draws: NDArray[Any]) -> None:
+def _refuse(sampler: "Sampler", draws: NDArray[Any], limit: Any = None) -> None:
     if np.isnan(draws).any():
         raise ValueError(f"{sampler!r} gave nan: its formulas overflow or fail at these parameters")
-    raise ValueError(f"a draw from {sampler.density!r} overflows {draws.dtype}")
+    raise ValueError(f"a draw from {sampler.density!r} overflows {limit or draws.dtype}")
 
 
 def fill_blocks(
@@ -96,6 +101,8 @@ def fill_blocks(
     if not out.size:
         return
     block, stop = sampler._block, start + out.size
+    if sampler._shape:  # A block's parameters are laid out in full, vectors too.
+        block = min(block, max(2**20 // sampler.density._width(), 16))
     sampler_for = _aligner(sampler, min(block, stop))
 
     def work(numbers: Iterator[int]) -> None:
@@ -136,7 +143,30 @@ def _aligner(sampler: "Sampler", longest: int) -> Callable[[int, int], "Sampler"
     return aligned
 
 
+@cache
+def _integer_range(dtype: np.dtype[Any]) -> tuple[float, float]:
+    limits = np.iinfo(dtype)
+    return max(float(limits.min), -(2.0**53)), min(float(limits.max), 2.0**53)
+
+
+@kernel
+def _to_integers(draws: Floats, out: NDArray[Any], low: float, high: float) -> bool:
+    outside = 0
+    for i in range(len(draws)):
+        outside += (draws[i] < low) | (draws[i] > high)
+        out[i] = min(max(draws[i], low), high)
+    return outside == 0
+
+
 def _round_into(target: NDArray[Any], draws: Floats, sampler: "Sampler") -> None:
+    if target.dtype.kind != "f":
+        if not _to_integers(draws.reshape(-1), target.reshape(-1), *_integer_range(target.dtype)):
+            _refuse(
+                sampler,
+                draws,
+                "2**53" if target.itemsize == 8 and draws.min() >= 0 else target.dtype,
+            )
+        return
     with np.errstate(all="ignore", over="raise"):
         try:
             target[:] = draws

@@ -36,6 +36,14 @@ FAULTY_DENSITIES = {
         r"cdf\(ppf",
     ),
     "logcdf as log of cdf": (faulty(Gaussian, _logcdf=lambda d, x: np.log(d._cdf(x))), "_logcdf"),
+    "pmf off at one count": (
+        faulty(distkit.Poisson, _logpdf=lambda d, k: distkit.Poisson().logpmf(k) + 1e-6 * (k == 9)),
+        "not the cdf's rise",
+    ),
+    "quantile off by one": (
+        faulty(distkit.Geometric, _ppf=lambda d, q: distkit.Geometric().ppf(q) + 1),
+        "ppf",
+    ),
     "wrong mean": (faulty(Exponential, _mean=lambda d: 1.00001), "_mean"),
     "wrong variance": (faulty(Gaussian, _var=lambda d: 1.01), "var"),
     "wrong entropy": (faulty(Cauchy, _entropy=lambda d: np.log(2 * np.pi)), "_entropy"),
@@ -70,6 +78,7 @@ FAULTY_DRAWS = {
         lambda x, u: np.where((abs(x) > 3.5) & (u < 0.07), u, x),
         "goodness of fit",
     ),
+    "a count off now and then": (distkit.Poisson(), lambda x, u: x + (u < 0.01), "goodness of fit"),
     "missing sign": (Gaussian(), lambda x, u: abs(x), "goodness of fit"),
     "outside the support": (Exponential(), lambda x, u: x - 1e-5, "outside the support"),
     "antithetic pairs": (

@@ -162,7 +162,8 @@ def test_summaries():
 
 @pytest.mark.parametrize("family", distkit.registry)
 def test_functions_behave_like_ufuncs(family):
-    density, edge = distkit.get(family), [np.nan, -np.inf, np.inf]
+    params = {"categorical": {"weights": [1, 2, 3]}}.get(family, {})
+    density, edge = distkit.get(family, **params), [np.nan, -np.inf, np.inf]
     expected = {"pdf": (0, 0), "cdf": (0, 1), "sf": (1, 0)}
     with np.errstate(all="raise"):
         for name, ends in expected.items():

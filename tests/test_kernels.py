@@ -71,7 +71,7 @@ def test_special_values_match_numpy(name):
     np.testing.assert_allclose(elementwise(getattr(kernels, name))(x), expected, rtol=1e-15)
 
 
-@pytest.mark.parametrize("width", [2, 4, 8])
+@pytest.mark.parametrize("width", [1, 2, 4, 8])
 def test_gather_keeps_each_row_in_its_lane(width):
     gather = getattr(kernels, f"gather{width}")
 

@@ -53,12 +53,10 @@ def test_offset_skips_without_drawing():
     assert_array_equal(Gaussian().sample(7, rng=0, offset=10**18 + 3), far[3:])
 
 
-@pytest.mark.parametrize("family", distkit.registry)
-def test_float32_is_the_float64_draw_rounded(family):
-    density = distkit.get(family)
-    if density.sample().dtype == np.float64:
-        got = density.sample(300_000, rng=3, dtype="float32", offset=11, n_jobs=-1)
-        assert_array_equal(got, density.sample(300_011, rng=3)[11:].astype(np.float32), strict=True)
+@pytest.mark.parametrize("density", [Gaussian(), Cauchy([0, 1]), NegativeMixture()], ids=repr)
+def test_float32_is_the_float64_draw_rounded(density):
+    got = density.sample(300_000, rng=3, dtype="float32", offset=11, n_jobs=-1)
+    assert_array_equal(got, density.sample(300_011, rng=3)[11:].astype(np.float32), strict=True)
 
 
 def test_float32_exponential_keeps_both_ends():

@@ -4,10 +4,18 @@ from distkit._density import Density
 from distkit._plugins import hookimpl
 from distkit._sampler import Sampler
 from distkit.composites._affine import Affine, AffineSampler
+from distkit.composites._discrete import DiscreteAffine, DiscreteMixture, DiscreteTruncated
 from distkit.composites._mixture import Composition, Mixture
 from distkit.composites._truncated import Truncated, TruncatedInversion
 
-__all__ = ["Affine", "Mixture", "Truncated"]
+__all__ = [
+    "Affine",
+    "DiscreteAffine",
+    "DiscreteMixture",
+    "DiscreteTruncated",
+    "Mixture",
+    "Truncated",
+]
 
 # `Density` builds these, but may not import its own subclasses.
 Density._composites.update(affine=Affine, truncated=Truncated)

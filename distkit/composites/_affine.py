@@ -12,9 +12,10 @@ from distkit._parts import part
 from distkit._sampler import TransformSampler
 from distkit._stream import Stream
 from distkit._types import Floats, Values
+from distkit.composites._composite import Composite
 
 
-class Affine(Density):
+class Affine(Composite):
     """The distribution of `scale * X + shift`, which `scale * density + shift` builds.
 
     Examples
@@ -107,17 +108,20 @@ class Affine(Density):
             else np.where(self.scale > 0, same(x), mirrored(x))
         )
 
+    def _for_tails(self, x: Floats) -> Values:
+        return self._back(x)
+
     def _cdf(self, x: Floats) -> Values:
-        return self._oriented(self.density.cdf, self.density.sf, self._back(x))
+        return self._oriented(self.density.cdf, self.density.sf, self._for_tails(x))
 
     def _sf(self, x: Floats) -> Values:
-        return self._oriented(self.density.sf, self.density.cdf, self._back(x))
+        return self._oriented(self.density.sf, self.density.cdf, self._for_tails(x))
 
     def _logcdf(self, x: Floats) -> Values:
-        return self._oriented(self.density.logcdf, self.density.logsf, self._back(x))
+        return self._oriented(self.density.logcdf, self.density.logsf, self._for_tails(x))
 
     def _logsf(self, x: Floats) -> Values:
-        return self._oriented(self.density.logsf, self.density.logcdf, self._back(x))
+        return self._oriented(self.density.logsf, self.density.logcdf, self._for_tails(x))
 
     def _ppf(self, q: Floats) -> Values:
         return self._forward(self._oriented(self.density.ppf, self.density.isf, q))

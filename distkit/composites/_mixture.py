@@ -15,11 +15,9 @@ from distkit._sampler import TransformSampler
 from distkit._stream import Stream
 from distkit._table_sampler import fill_by_label
 from distkit._types import Floats, Shape, Values
+from distkit.composites._composite import Composite
 from distkit.kernels import Vector, elementwise, exp, log1p, maximum, where
 from distkit.numerics.integrand import TabulationError
-
-# A table's set-up evaluates every component at every point.
-_MOST_COMPONENTS_IN_A_TABLE = 64
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +35,7 @@ def _weights(*, default: None) -> Any:
     return _Weights(default=default, vector=True)
 
 
-class Mixture(Density):
+class Mixture(Composite):
     """A mixture of any densities.
 
     Parameters
@@ -56,6 +54,7 @@ class Mixture(Density):
     """
 
     name = "mixture"
+    _most_components_in_a_table = 64  # Its set-up evaluates every component at every point.
 
     components: Sequence[Density] = part(many=True)
     weights: Parameter = _weights(default=None)
@@ -157,7 +156,7 @@ class Mixture(Density):
 
     @cached_property
     def _suits_a_table(self) -> bool:
-        if self._shape or len(self.components) > _MOST_COMPONENTS_IN_A_TABLE:
+        if self._shape or len(self.components) > self._most_components_in_a_table:
             return False
         try:
             return self._law.table.u_error <= 1e-12 and abs(self._law.log_integral) <= 1e-12

@@ -12,6 +12,7 @@ from distkit._formulas import TINY
 from distkit._parameters import NumericField, Parameter
 from distkit._parts import part
 from distkit._types import Floats, Values
+from distkit.composites._composite import Composite
 from distkit.composites._window import ACCURATE, log_mass
 from distkit.numerics.integrand import TabulationError
 from distkit.numerics.law import NumericalLaw
@@ -32,7 +33,7 @@ def _bound(*, default: float) -> Any:
     return _Bound(default=default, infinite=True)
 
 
-class Truncated(Density):
+class Truncated(Composite):
     """The distribution of X given `low <= X <= high`, which `density.truncate` builds.
 
     An ordinary window uses the inner density's formulas. One that is far out or narrow, where they
@@ -53,15 +54,9 @@ class Truncated(Density):
 
     @np.errstate(all="ignore")
     def _validate(self) -> None:
-        (low, high), (start, end) = self._bounds, self.density._bounds
-        self._require(
-            self.low < self.high,
-            "the window is empty: low must be below high",
-            self.low,
-            high=self.high,
-        )
-        rule = "the window is empty: move it into the support, from start to end; for low"
-        self._require(low < high, rule, self.low, high=self.high, start=start, end=end)
+        (low, high), (start, end) = self._window, self.density._bounds
+        rule = "the window is empty: it needs low below high, and some of the support between them"
+        self._require(low < high, rule, self.low, high=self.high, support_from=start, to=end)
         if self.density._truncated_sampler():
             return  # Then every window has mass, and a Gibbs step should pay for no more.
         rough = self._mass_error > _WORST
@@ -74,11 +69,16 @@ class Truncated(Density):
         start, end = self.density._bounds
         return np.maximum(self.low, start), np.minimum(self.high, end)
 
+    @property
+    def _window(self) -> tuple[Values, Values]:
+        """The a and b for which the window is a < X <= b."""
+        return self._bounds
+
     @cached_property
     def _mass(self) -> tuple[Values, Values]:
         if not (self._shape or self.density._gives("_cdf")):
             return math.nan, math.inf
-        mass, error = log_mass(self.density, *self._bounds)
+        mass, error = log_mass(self.density, *self._window)
         return (mass, error) if self._shape else (mass[0], error[0])
 
     @property
@@ -121,7 +121,7 @@ class Truncated(Density):
                 )
         except TabulationError as error:
             window = f"[{self.low}, {self.high}]"
-            raise TabulationError(
+            raise type(error)(
                 f"can't truncate to {window}; choose a window with more mass: {error}"
             ) from None
         return law
@@ -131,7 +131,7 @@ class Truncated(Density):
     def _logpdf(self, x: Floats) -> Values:
         if self._is_tabulated:
             return self._unnormalised(x) - self._law.log_integral
-        values = self.density.logpdf(x) - self._mass[0]
+        values = self.density._logpdf(x) - self._mass[0]
         return self._patched(
             values, np.asarray(self._mass_error > _WORST), Truncated._logpdf_by_element, x
         )
@@ -148,14 +148,14 @@ class Truncated(Density):
     def _log_share(self, x: Floats, upper: bool) -> Values:
         if self._is_tabulated:
             return np.log(self._law.tail(x, upper))
-        low, high = self._bounds
+        low, high = self._window
         mass, error = log_mass(self.density, *((x, high) if upper else (low, x)))
         # Far out, with array parameters, the rounding of the logarithms is allowed to stand.
         allowed = _PROMISED + 1e-13 * np.abs(self._mass[0]) * bool(self._shape)
         rough = (error > allowed + 1e-14 * np.abs(mass)) | (self._mass_error > allowed)
 
         def by_table(d: Truncated, x: Floats) -> Values:
-            return np.log(d._by_laws(partial(NumericalLaw.tail, upper=upper), x))
+            return np.log(d._by_laws(lambda law, at: law.tail(at, upper), x))
 
         return self._patched(
             np.minimum(mass - self._mass[0], 0), rough & (mass > -np.inf), by_table, x

@@ -6,10 +6,12 @@ import numpy as np
 
 from distkit._batch import broadcast, flagged
 from distkit._density import Density
+from distkit._discrete import DiscreteDensity
 from distkit._types import Floats, Values
 
 # The error at which a difference of tails gives way to quadrature.
 ACCURATE = 1e-12
+_FEW_TERMS = 64
 _LOG_ROUNDING = 2 * np.finfo(float).eps
 
 
@@ -48,7 +50,18 @@ def _rule(n: int) -> tuple[Floats, Floats]:
 
 def _by_quadrature(density: Density, a: Floats, b: Floats, n: int) -> Values:
     nodes, weights = _rule(n)
-    logpdf = density.logpdf(a + (b - a) * nodes)
+    if isinstance(density, DiscreteDensity):
+        # A few terms are summed. Many that hold so little of the tail vary slowly, like a curve.
+        k = a + np.arange(1.0, _FEW_TERMS + 1)[:, None]
+        summed = np.logaddexp.reduce(np.where(k <= b, density.logpdf(k), -np.inf))
+        logpdf = density._logpdf(
+            np.clip(a + 0.5 + (b - a) * nodes, *density._bounds)
+        ) + np.zeros_like(nodes)
+        return np.where(b - a <= _FEW_TERMS, summed, _log_mean(logpdf, weights) + np.log(b - a))
+    return _log_mean(density.logpdf(a + (b - a) * nodes), weights) + np.log(b - a)
+
+
+def _log_mean(logpdf: Floats, weights: Floats) -> Values:
     top = logpdf.max(axis=0)
     # Summed row by row, so that an element's result doesn't depend on how many there are.
-    return top + np.log(sum(weights[:, None] * np.exp(logpdf - top))) + np.log(b - a)
+    return top + np.log(sum(weights[:, None] * np.exp(logpdf - top)))

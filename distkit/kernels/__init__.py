@@ -21,7 +21,16 @@ from distkit.kernels._math import (
     sincospi,
     sincospi_small,
 )
-from distkit.kernels._memory import append, gather2, gather4, gather8, load, load_each, store
+from distkit.kernels._memory import (
+    append,
+    gather1,
+    gather2,
+    gather4,
+    gather8,
+    load,
+    load_each,
+    store,
+)
 from distkit.kernels._normal import far_normal_quantile, log_ndtr, ndtr, ndtri, scaled_normal_tail
 from distkit.kernels._random import Generator, Key, generator, to_uniform, uniform, wanted, words
 from distkit.kernels._saddle import deviance, stirling_error
@@ -63,6 +72,7 @@ __all__ = [
     "floor",
     "fma",
     "from_bits",
+    "gather1",
     "gather2",
     "gather4",
     "gather8",

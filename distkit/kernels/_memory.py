@@ -190,7 +190,7 @@ def _row_reader(width: int) -> Any:
     return read_rows
 
 
-gather2, gather4, gather8 = map(_row_reader, (2, 4, 8))
+gather1, gather2, gather4, gather8 = map(_row_reader, (1, 2, 4, 8))
 """`gather4(table, i)`: the vectors `table[i]` to `table[i + 3]`, for a vector of flat indices."""
 
 

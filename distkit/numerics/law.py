@@ -28,6 +28,13 @@ class NumericalLaw:
         self.main = tabulate(f, search(f, points, hints), _DEPTH)
         self.log_integral = self.main.log_integral
 
+    @property
+    def error(self) -> float:
+        return self.main.error
+
+    def entropy(self) -> float:
+        return self.main.entropy()
+
     @cached_property
     def table(self) -> QuantileTable:
         return QuantileTable(self.main)

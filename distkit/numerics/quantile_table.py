@@ -257,7 +257,7 @@ class QuantileTable:
         else:
             raise TabulationError(
                 f"the quantile table needs more than its limit of {MOST_PIECES:,} pieces, from "
-                f"x = {rows.item(-1, 1)!r} on. The density has too many jumps, gaps or zeros."
+                f"x = {rows.item(-1, 1)!r} on. The density has too many jumps or oscillations."
             )
         order = rows[:count, 0].argsort(kind="stable")
         rows, widths = rows[order], widths[order]

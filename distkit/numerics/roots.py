@@ -39,3 +39,12 @@ def bisect(reached: Callable[[Floats], Flags], low: Floats, high: Floats, tol: f
         below = np.where(open_ & ~found, middle, below)
     result: Floats = unrank(above)
     return result
+
+
+def bisect_integers(reached: Callable[[Floats], Flags], low: Floats, high: Floats) -> Floats:
+    """The smallest whole number in (low, high] at which `reached` holds, or else `high`."""
+    while (open_ := high - low > 1).any():
+        middle = np.where(open_, low + np.floor((high - low) / 2), high)
+        found = reached(middle)
+        low, high = np.where(open_ & ~found, middle, low), np.where(found, middle, high)
+    return np.array(high)

@@ -2,6 +2,7 @@
 
 from distkit._plugins import hookimpl
 from distkit._sampler import Sampler
+from distkit.samplers._alias import Alias
 from distkit.samplers._compiled import Compiled, CompiledInversion, CompiledRejection
 from distkit.samplers._inversion import Bisection, Inversion
 from distkit.samplers._rejection import Rejection
@@ -9,6 +10,7 @@ from distkit.samplers._table import Table
 from distkit.samplers._ziggurat import Ziggurat
 
 __all__ = [
+    "Alias",
     "Bisection",
     "Compiled",
     "CompiledInversion",
@@ -22,4 +24,4 @@ __all__ = [
 
 @hookimpl
 def distkit_samplers() -> list[type[Sampler]]:
-    return [Inversion, Table, Bisection, Rejection]
+    return [Inversion, Table, Alias, Bisection, Rejection]

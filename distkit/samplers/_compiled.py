@@ -30,9 +30,10 @@ class Compiled(Sampler):
 
     def _arguments(self) -> tuple[Any, ...]:
         """Hook: what the kernel takes after `random`; by default the density's parameters."""
-        return self.density._numbers()
+        numbers: tuple[Any, ...] = self.density._numbers()
+        return numbers
 
-    def _fill(self, stream: Stream, out: Floats) -> bool:
+    def _fill(self, stream: Stream, out: Floats) -> bool | None:
         return self.kernel(stream.key, out, *self._arguments())  # type: ignore[no-any-return]
 
 

@@ -31,6 +31,7 @@ class Bisection(Inversion):
     """
 
     name = "bisection"
+    continuous_only = True
 
     def __init__(self, density: Any, *, tol: float | None = None) -> None:
         super().__init__(density)

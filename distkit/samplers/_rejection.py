@@ -32,6 +32,7 @@ class Rejection(RejectionSampler):
 
     name = "rejection"
     applies_to = Density
+    continuous_only = True
     _per_element = ("proposal", "bound", "_proposer")
 
     def __init__(self, density: Any, *, proposal: Any = None, bound: Any = None) -> None:
@@ -41,8 +42,8 @@ class Rejection(RejectionSampler):
                 f"rejection from {density!r} needs proposal= (a density) and bound= "
                 "(at least the largest ratio of their pdfs)"
             )
-        if not isinstance(proposal, Density):
-            raise TypeError(f"rejection: proposal must be a distkit density, got {proposal!r}")
+        if not isinstance(proposal, Density) or hasattr(proposal, "pmf"):
+            raise TypeError(f"rejection: proposal must be a continuous density, got {proposal!r}")
         self.proposal = proposal._frozen
         self.bound = _BOUND.convert(bound, self.name, "bound")
         if np.broadcast_shapes(self._shape, proposal.batch_shape, self.bound.shape) != self._shape:

@@ -25,7 +25,7 @@ class Table(TableSampler):
 
     name = "table"
     applies_to = Density
-    is_inversion = True
+    is_inversion = continuous_only = True
 
     def __init__(self, density: Any) -> None:
         super().__init__(density)

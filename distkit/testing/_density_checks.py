@@ -8,9 +8,17 @@ import numpy as np
 
 from distkit._batch import element
 from distkit._density import Density
-from distkit._types import Floats
-from distkit.testing._expect import expect, expect_close, float_steps
-from distkit.testing._quadrature import LEVELS, Rule, integrate, mass_beyond_floats, quantiles
+from distkit._discrete import DiscreteDensity
+from distkit._types import Floats, Values
+from distkit.testing._expect import expect, expect_close
+from distkit.testing._quadrature import (
+    LEVELS,
+    Rule,
+    float_steps,
+    integrate,
+    mass_beyond_floats,
+    quantiles,
+)
 
 _FUNCTIONS = "pdf", "logpdf", "cdf", "logcdf", "sf", "logsf"
 _RTOL = 1e-8
@@ -25,7 +33,7 @@ def some_elements(density: Density) -> list[int]:
 def support(density: Density) -> None:
     low, high = density.support()
     expect(low <= high, "the support is empty; look at _support", low=low, high=high)
-    x = quantiles(density)
+    x = quantiles(density)[isinstance(density, DiscreteDensity) :]
     expect((low <= x) & (x <= high), "a quantile lies outside the support", x=x, low=low, high=high)
     for name in _FUNCTIONS:
         values = getattr(density, name)(x)
@@ -68,7 +76,12 @@ def tails(density: Density) -> None:
     q = np.r_[LEVELS, 0.7, 0.9, 0.999]
     for inverse, name, sign in ("ppf", "cdf", 1), ("isf", "sf", -1):
         x, tail = getattr(density, inverse)(q), getattr(density, name)
-        before, after = tail(float_steps(x, -8 * sign)), tail(float_steps(x, 8 * sign))
+        before, after = (
+            tail(float_steps(density, x, -8 * sign)),
+            tail(float_steps(density, x, 8 * sign)),
+        )
+        if isinstance(density, DiscreteDensity):
+            before, after = (tail(x - 1), after) if name == "cdf" else (before, tail(x - 1))
         allowed = _RTOL * q + density._rounding(x)
         holds = np.isinf(x) | ((before <= q + allowed) & (after >= q - allowed))
         problem = (
@@ -86,7 +99,7 @@ def moments(density: Density) -> None:
     if not rule.x.size or mass_beyond_floats(density) > LEVELS[0]:
         return  # The mass lies on one float or beyond them all, out of quadrature's sight.
     reached = _compare(rule, "mean", rule.x - centre, mean - centre, np.spacing(abs(centre)) * 8)
-    _compare(rule, "entropy", -density.logpdf(rule.x), density.entropy(), 1e-7)
+    _compare(rule, "entropy", -_logpdf_on_rule(density, rule.x), density.entropy(), 1e-7)
     if reached and np.isfinite(mean):
         spread = np.ptp(rule.x) or 1.0  # In units that can't overflow.
         variance = (density.std() / spread) ** 2
@@ -99,6 +112,15 @@ def moments(density: Density) -> None:
         )
     for order in (1, 2, 3, 4):
         _compare(rule, "moment", rule.x**order, density.moment(order), 1e-300, f"({order})")
+
+
+def _logpdf_on_rule(density: Density, x: Floats) -> Values:
+    if not isinstance(density, DiscreteDensity):
+        return density.logpdf(x)
+    k = np.floor(x)
+    return np.where(
+        x == k, density.logpdf(k), (k + 1 - x) * density.logpdf(k) + (x - k) * density.logpdf(k + 1)
+    )
 
 
 def _compare(

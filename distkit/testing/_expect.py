@@ -27,8 +27,3 @@ def expect_close(
     near = np.isfinite(expected) & (np.abs(got - expected) <= atol + rtol * np.abs(expected))
     same = (got == expected) | (np.isnan(got) & np.isnan(expected))
     expect(near | same, problem, **context, got=got, expected=expected)
-
-
-def float_steps(x: Values, steps: int) -> Values:
-    """About `steps` floats above x."""
-    return np.where(np.isfinite(x), x + steps * np.spacing(np.abs(x)), x)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from distkit._density import Density
+from distkit._discrete import DiscreteDensity
 from distkit._types import Floats, Values
 from distkit.testing._expect import expect
 
@@ -13,7 +14,8 @@ LEVELS = np.r_[TAIL_LEVELS, np.linspace(0.05, 0.5, 10)]
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(16)
 _TOLERANCE = 1e-8
-_MOST_INTERVALS = 20_000
+_MOST_NODES = 4 * 10**6
+_SHORT = 4096
 _FLOAT = np.finfo(float)
 
 
@@ -32,7 +34,15 @@ def quantiles(density: Density, levels: Floats = LEVELS) -> Floats:
     """Quantiles at these levels from both ends, in order. A huge float stands for an overflow."""
     x: Floats = np.r_[density.ppf(levels), density.isf(levels)].astype(float)
     expect(~np.isnan(x), "a quantile is nan; look at _ppf and _isf")
+    if isinstance(density, DiscreteDensity):
+        x = np.r_[x.min() - 1, x]  # So that the first stretch, open below, holds the first value.
     return np.unique(np.nan_to_num(x, posinf=_FLOAT.max / 2, neginf=-_FLOAT.max / 2))
+
+
+def float_steps(density: Density, x: Values, steps: int) -> Values:
+    """About `steps` floats above x, for what rounding may do. Integers don't round."""
+    moves = np.isfinite(x) & (not isinstance(density, DiscreteDensity))
+    return np.where(moves, x + steps * np.spacing(np.abs(x)), x)
 
 
 def mass_beyond_floats(density: Density) -> float:
@@ -48,30 +58,56 @@ def mass_between(density: Density, a: Values, b: Values) -> tuple[Values, Values
     )
 
 
+def _weighed(density: Density, a: Floats, b: Floats, rise: Floats) -> tuple[Values, Values, Values]:
+    """Nodes in each stretch, their masses, and the error that float steps allow their sum."""
+    half = (b / 2 - a / 2)[:, None]
+    x = a[:, None] + half * (1 + _NODES)
+    pdf = density.pdf(x)
+    step = np.spacing(np.maximum(np.abs(a), np.abs(b)))
+    slack = 16 * pdf.max(axis=1, initial=0) * step
+    slack = np.where(b - a <= 64 * step, np.maximum(slack, np.abs(rise)), slack)
+    slack += 4 * _FLOAT.smallest_subnormal * (b - a)  # What a pdf loses to underflow.
+    return x, np.where(np.isinf(pdf), 0, pdf) * half * _WEIGHTS, slack
+
+
+def _counted(density: Density, a: Floats, b: Floats, rise: Floats) -> tuple[Values, Values, Values]:
+    """Every integer of a short stretch. Over a long one, parabolas through the pmf are weighed."""
+    width, each = (b - a)[:, None], np.arange(1, _SHORT + 1)
+    offset = 0.5 + width / 2 * (1 + _NODES)
+    k, t = a[:, None] + np.round(offset), offset - np.round(offset)
+    before, at, after = (density.pdf(k + step) for step in (-1, 0, 1))
+    curve = at + t * (after - before) / 2 + (t * t / 2 - 1 / 24) * (after - 2 * at + before)
+    counted = (each <= width) & (width <= _SHORT)
+    x, mass = np.minimum(a[:, None] + each, b[:, None]), np.zeros(counted.shape)
+    mass[counted] = density.pdf(x[counted])
+    weighed = curve * width / 2 * _WEIGHTS * (width > _SHORT)
+    return np.hstack([x, k + t]), np.hstack([mass, weighed]), 0.0
+
+
 def integrate(density: Density, breaks: Values = ()) -> Rule:
     """Halve each stretch until the pdf's integral matches the cdf's rise; fail if it never does."""
     edges = np.union1d(quantiles(density), breaks)
-    a, b = edges[:-1], edges[1:]
+    a, b, discrete = edges[:-1], edges[1:], isinstance(density, DiscreteDensity)
     parts = []
     while True:
-        half = (b / 2 - a / 2)[:, None]
-        x = a[:, None] + half * (1 + _NODES)
-        pdf = density.pdf(x)
-        mass = np.where(np.isinf(pdf), 0, pdf) * half * _WEIGHTS
-        integral, (rise, tail) = mass.sum(axis=1), mass_between(density, a, b)
-        step = np.spacing(np.maximum(np.abs(a), np.abs(b)))
-        slack = 16 * pdf.max(axis=1, initial=0) * step
-        slack = np.where(b - a <= 64 * step, np.maximum(slack, np.abs(rise)), slack)
-        slack += 4 * _FLOAT.smallest_subnormal * (b - a)  # What a pdf loses to underflow.
+        rise, tail = mass_between(density, a, b)
+        x, mass, slack = (_counted if discrete else _weighed)(density, a, b, rise)
+        integral = mass.sum(axis=1)
         rounding = 1e-4 * _TOLERANCE * tail + density._rounding(b)
         agrees = np.abs(integral - rise) <= _TOLERANCE * rise + rounding + slack
-        error = np.abs(integral - rise)[:, None] * _WEIGHTS / 2
-        parts.append((x[agrees], mass[agrees], error[agrees]))
+        share = mass / integral[:, None] if discrete else _WEIGHTS / 2
+        kept = agrees[:, None] & ((mass > 0) | (not discrete))
+        parts.append((x[kept], mass[kept], (np.abs(integral - rise)[:, None] * share)[kept]))
         if agrees.all():
             return Rule(*(np.concatenate(each).ravel() for each in zip(*parts, strict=True)))
         problem = "the pdf's integral from a to b is not the cdf's rise"
         hint = "look at the normalisation of _logpdf, and at _cdf and _sf"
-        if np.count_nonzero(~agrees) > _MOST_INTERVALS or np.isnan(integral).any():
+        exact = discrete and np.any(~agrees & (b - a <= _SHORT))
+        if (
+            exact
+            or np.count_nonzero(~agrees) * x.shape[1] > _MOST_NODES
+            or np.isnan(integral).any()
+        ):
             expect(
                 agrees,
                 f"{problem}; {hint}",
@@ -82,5 +118,5 @@ def integrate(density: Density, breaks: Values = ()) -> Rule:
                 ratio=integral / rise,
             )
         a, b = a[~agrees], b[~agrees]
-        middle = a / 2 + b / 2
+        middle = np.floor(a / 2 + b / 2) if discrete else a / 2 + b / 2
         a, b = np.r_[a, middle], np.r_[middle, b]

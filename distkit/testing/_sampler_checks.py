@@ -22,8 +22,8 @@ from distkit._stream import Stream
 from distkit._types import Floats, Values
 from distkit.kernels import LANES
 from distkit.testing._density_checks import some_elements
-from distkit.testing._expect import expect, expect_close, float_steps
-from distkit.testing._quadrature import integrate, mass_beyond_floats, quantiles
+from distkit.testing._expect import expect, expect_close
+from distkit.testing._quadrature import float_steps, integrate, mass_beyond_floats, quantiles
 
 FALSE_ALARM_RATE = 1e-7
 """The most often that `check_sampler` fails a right sampler."""
@@ -72,7 +72,7 @@ class _Tally:
 
     def _cdf_range(self, x: Floats) -> tuple[Floats, Floats]:
         """The least and the most that P(draw <= x) can be, since draws are rounded."""
-        least, most = (self.density.cdf(float_steps(x, steps)) for steps in (-4, 4))
+        least, most = (self.density.cdf(float_steps(self.density, x, steps)) for steps in (-4, 4))
         rounding = 1e-12 + self.density._rounding(x)
         return least - rounding, most + rounding
 

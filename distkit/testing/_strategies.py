@@ -69,6 +69,7 @@ def _values(field: NumericField, decades: float) -> "SearchStrategy[Any]":
 
     low = next((v for v in (field.above, field.at_least) if v is not None), -math.inf)
     high = next((v for v in (field.below, field.at_most) if v is not None), math.inf)
+    high = high if high < 1e15 else math.inf  # So large a limit only guards against overflow.
     distances = st.floats(-decades, decades).map(lambda exponent: 10**exponent)
     values: SearchStrategy[Any]
     if math.isfinite(high - low):

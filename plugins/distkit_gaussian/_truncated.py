@@ -104,7 +104,7 @@ class TruncatedGaussianRejection(CompiledRejection):
         window, gaussian = self.density, self.density.density
         return gaussian_table(), gaussian.loc, gaussian.scale, window.low, window.high
 
-    def _fill(self, stream: Stream, out: Floats) -> bool:
+    def _fill(self, stream: Stream, out: Floats) -> bool | None:
         if self._shape:
             return super()._fill(stream, out)
         _, loc, scale, low, high = arguments = self._arguments()

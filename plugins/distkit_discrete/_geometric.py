@@ -1,0 +1,119 @@
+"""The geometric distribution."""
+
+import math
+
+import numpy as np
+
+from distkit import DiscreteDensity, Floats, Parameter, Values, parameter
+from distkit.kernels import (
+    Generator,
+    Vector,
+    draws,
+    elementwise,
+    exp,
+    expm1,
+    floor,
+    fma,
+    log,
+    log1p,
+    log_positive,
+    maximum,
+    uniform,
+    where,
+)
+from distkit.samplers import CompiledInversion
+
+
+class Geometric(DiscreteDensity):
+    """The trials up to and including the first success: pmf = p (1 - p)^(k - 1), for k = 1, 2, ...
+
+    Parameters
+    ----------
+    p
+        The chance of success in each, from 5e-15 to 1. Below that, draws could pass 2**53.
+
+    Examples
+    --------
+    >>> import distkit
+    >>> print(distkit.Geometric(p=0.25).mean())
+    4.0
+    """
+
+    name = "geometric"
+
+    p: Parameter = parameter(default=0.5, at_least=5e-15, at_most=1)
+
+    def _support(self) -> tuple[Values, Values]:
+        return 1.0, np.where(self.p < 1, math.inf, 1.0)
+
+    def _mean(self) -> Values:
+        return 1 / self.p
+
+    def _var(self) -> Values:
+        return (1 - self.p) / self.p**2
+
+    def _moment(self, order: int) -> Values:
+        return self._factorial_moments(order, lambda j: (j * (1 - self.p) if j > 1 else 1) / self.p)
+
+    def _entropy(self) -> Values:
+        return np.where(self.p < 1, -np.log(self.p) - (1 - self.p) / self.p * np.log1p(-self.p), 0)
+
+    def _logpdf(self, x: Floats) -> Values:
+        return _logpmf(x, self.p)
+
+    def _cdf(self, x: Floats) -> Values:
+        return _cdf(x, self.p)
+
+    def _sf(self, x: Floats) -> Values:
+        return _sf(x, self.p)
+
+    def _logsf(self, x: Floats) -> Values:
+        return x * np.log1p(-self.p)
+
+    def _ppf(self, q: Floats) -> Values:
+        return _ppf(q, self.p)
+
+    def _isf(self, q: Floats) -> Values:
+        return _isf(q, self.p)
+
+
+@elementwise
+def _logpmf(k: Vector, p: Vector) -> Vector:
+    return where(k == 1.0, log(p), fma(k - 1.0, log1p(-p), log(p)))
+
+
+@elementwise
+def _cdf(k: Vector, p: Vector) -> Vector:
+    return where(k == 1.0, p, -expm1(k * log1p(-p)))
+
+
+@elementwise
+def _sf(k: Vector, p: Vector) -> Vector:
+    return where(k == 1.0, 1.0 - p, exp(k * log1p(-p)))
+
+
+# Each quantile rounds to the nearest integer, and lets the function it inverts settle a tie.
+
+
+@elementwise
+def _ppf(q: Vector, p: Vector) -> Vector:
+    k = maximum(floor(log1p(-q) / log1p(-p) + 0.5), 1.0)
+    return where(_cdf(k, p) >= q, k, k + 1.0)
+
+
+@elementwise
+def _isf(q: Vector, p: Vector) -> Vector:
+    k = maximum(floor(log(q) / log1p(-p) + 0.5), 1.0)
+    return where(_sf(k, p) <= q, k, k + 1.0)
+
+
+@draws
+def _by_inversion(random: Generator, p: Vector) -> Vector:
+    return floor(log_positive(1.0 - uniform(random)) * (1.0 / log1p(-p))) + 1.0
+
+
+class GeometricInversion(CompiledInversion):
+    """Draws 1 + floor(log(1 - u) / log(1 - p))."""
+
+    applies_to = Geometric
+    kernel = staticmethod(_by_inversion)

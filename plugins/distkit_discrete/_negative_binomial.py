@@ -1,0 +1,96 @@
+"""The negative binomial distribution."""
+
+import math
+
+import numpy as np
+
+from distkit import DiscreteDensity, Floats, Parameter, Stream, TransformSampler, Values, parameter
+from distkit.kernels import Vector, elementwise, log, where
+from distkit.special import beta_tail, log_beta_tail
+from distkit_continuous import Gamma
+from distkit_discrete._binomial import log_trials
+from distkit_discrete._counts import LARGEST_MEAN, TabledLater
+from distkit_discrete._poisson import poisson_draws
+
+
+class NegativeBinomial(DiscreteDensity):
+    """The failures before the nth success: pmf = C(k + n - 1, k) p^n (1 - p)^k, for k = 0, 1, ...
+
+    Parameters
+    ----------
+    n
+        The number of successes, above 0. It need not be whole.
+    p
+        The chance of success in each trial, above 0 and at most 1.
+
+    Examples
+    --------
+    >>> import distkit
+    >>> print(distkit.NegativeBinomial(n=3, p=0.25).mean())
+    9.0
+    """
+
+    name = "negative_binomial"
+
+    n: Parameter = parameter(default=1.0, above=0, at_most=1e300)
+    p: Parameter = parameter(default=0.5, above=0, at_most=1)
+
+    def _validate(self) -> None:
+        farthest = self.n + 10 * np.sqrt(self.n) + 40  # For the gamma variable of `GammaPoisson`.
+        rule = "p must be large enough for draws to stay below 2**53"
+        self._require(farthest * (1 - self.p) <= LARGEST_MEAN * self.p, rule, self.p, n=self.n)
+
+    def _support(self) -> tuple[Values, Values]:
+        return 0.0, np.where(self.p < 1, math.inf, 0.0)
+
+    def _mean(self) -> Values:
+        return self.n * (1 - self.p) / self.p
+
+    def _var(self) -> Values:
+        return self._mean() / self.p
+
+    def _moment(self, order: int) -> Values:
+        return self._factorial_moments(order, lambda j: (self.n + (j - 1)) * (1 - self.p) / self.p)
+
+    def _logpdf(self, x: Floats) -> Values:
+        return _logpmf(x, self.n, self.p)
+
+    def _cdf(self, x: Floats) -> Values:
+        return beta_tail(self.n, x + 1, self.p, 1 - self.p, False)
+
+    def _sf(self, x: Floats) -> Values:
+        return beta_tail(self.n, x + 1, self.p, 1 - self.p, True)
+
+    def _log_far_tail(self, x: Floats, upper: bool) -> Values:
+        return log_beta_tail(self.n, x + 1, self.p, 1 - self.p, upper)
+
+    def _default_sampler(self) -> str:
+        return "gamma_poisson"
+
+
+@elementwise
+def _logpmf(k: Vector, n: Vector, p: Vector) -> Vector:
+    return where(k == 0.0, n * log(p), log(n / (n + k)) + log_trials(n, where(k > 0.0, k, 1.0), p))
+
+
+class _Mixing(TransformSampler):
+    _per_element = ("_gamma",)
+
+    def __init__(self, density: NegativeBinomial) -> None:
+        super().__init__(density)
+        self._gamma = Gamma(self.density.n).sampler()
+
+    def _transform(self, u: Floats) -> Values:
+        return self.density._ppf(u)
+
+    def _fill(self, stream: Stream, out: Floats) -> bool | None:
+        rates = self._gamma.draw(stream, len(out))
+        rates *= (1 - self.density.p) / self.density.p
+        return poisson_draws(stream.key, out, rates)
+
+
+class GammaPoisson(TabledLater, _Mixing):
+    """Draws a Poisson count whose rate is itself drawn from a gamma law."""
+
+    name = "gamma_poisson"
+    applies_to = NegativeBinomial
