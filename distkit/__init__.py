@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from distkit._density import Density
 from distkit._discrete import DiscreteDensity
+from distkit._estimator import Free
 from distkit._from_function import from_logpdf, from_pdf
 from distkit._from_scipy import from_scipy
 from distkit._lookup import get, register, registry
@@ -19,6 +20,7 @@ from distkit._stream import Stream
 from distkit._table_sampler import TableSampler
 from distkit._types import Floats, Values
 from distkit.composites import Mixture
+from distkit.fitting import NoMaximumError, Observations
 
 if TYPE_CHECKING:  # At run time `__getattr__` supplies these.
     from distkit import plot as plot
@@ -49,7 +51,10 @@ __all__ = [
     "Density",
     "DiscreteDensity",
     "Floats",
+    "Free",
     "Mixture",
+    "NoMaximumError",
+    "Observations",
     "Parameter",
     "PluginWarning",
     "RejectionSampler",

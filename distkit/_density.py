@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from distkit._arguments import Size, as_shape, whole_number
 from distkit._batch import MOST_TABLES, flattened
-from distkit._formulas import Formulas
+from distkit._estimator import Estimator
 from distkit._parameters import real_array
 from distkit._registry import catalog
 from distkit._sequence import draw, is_quasi_random
@@ -25,7 +25,7 @@ HIGHEST_MOMENT = 1000
 quietly = np.errstate(all="ignore")
 
 
-class Density(Formulas):
+class Density(Estimator):
     """A univariate distribution. A family extends this class and declares its parameters.
 
     The functions behave like ufuncs: their argument broadcasts with the parameters, a scalar gives

@@ -12,6 +12,7 @@ from distkit._batch import MOST_TABLES, broadcast
 from distkit._density import Density, quietly
 from distkit._formulas import TINY
 from distkit._types import Floats, Values
+from distkit.fitting import Observations
 from distkit.numerics.counting import LARGEST, CountingLaw, TooWideError, log_tail_sum
 from distkit.numerics.integrand import Integrand, TabulationError
 from distkit.numerics.law import NumericalLaw
@@ -64,6 +65,14 @@ class DiscreteDensity(Density):
         return self._call_inside(
             hook, k, inside, np.where(k >= high, above, np.where(k == k, below, np.nan))
         )
+
+    def _check_values(self, data: Observations) -> None:
+        if (fractional := data.x != np.floor(data.x)).any():
+            value = data.x.item(fractional.argmax())
+            raise ValueError(
+                f"X holds {value!r}, but {self._public_class().__name__} produces only whole "
+                "numbers"
+            )
 
     def _factorial_moments(self, order: int, ratio: Callable[[int], Values]) -> Values:
         """The raw moment, where `ratio(j)` is factorial moment j over the one before it."""

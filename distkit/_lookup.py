@@ -38,7 +38,7 @@ class Registry(Mapping[str, type[Density]]):
 
 
 def _row(entry: Entry) -> tuple[str, str, str, str]:
-    fields = entry.cls._fields.items()
+    fields = [(name, field) for name, field in entry.cls._fields.items() if name != "fixed"]
     parameters = [n if f.default is REQUIRED else f"{n}={f.default!r}" for n, f in fields]
     try:
         samplers = entry.cls().samplers()

@@ -77,6 +77,7 @@ class Parameterized:
         if (variant := cls._variant(state)) is not cls:
             self.__class__ = variant
         twin = self._holding(state)
+        twin._check_names()
         twin._validate()
         self.__dict__.update(state, _twin=twin)
 
@@ -111,6 +112,9 @@ class Parameterized:
         """This object with the parameters now in effect, for good."""
         twin: Self | None = self._twin
         return self if twin is None else twin
+
+    def _check_names(self) -> None:
+        """Check the options that name parameters."""
 
     def _validate(self) -> None:
         """Hook: check the rules that join parameters, with `_require`."""
@@ -147,8 +151,10 @@ class Parameterized:
 
     def _replaced(self, changes: dict[str, Any]) -> Self:
         """A new object with some parameters changed, nested ones included."""
-        params = self.get_params(deep=False)
-        params |= {name: value for name, value in changes.items() if name in params}
+        state = self.__dict__
+        params = {name: changes.get(name, state[name]) for name in self._fields}
+        if changes.keys() <= params.keys():
+            return type(self)(**params)
         nested = {name: value for name, value in changes.items() if name not in params}
         for name, field in self._fields.items():
             if not any(key.startswith(f"{name}__") for key in nested):
@@ -175,8 +181,8 @@ class Parameterized:
     def __setattr__(self, name: str, value: Any) -> None:
         if name in self._fields:
             self.set_params(**{name: value})
-        elif name.startswith("_") or name in vars(self) or not hasattr(type(self), name):
-            object.__setattr__(self, name, value)
+        elif name.startswith("_") or (self._twin is None and not hasattr(type(self), name)):
+            object.__setattr__(self, name, value)  # Private state, or a hook's own.
         else:
             raise AttributeError(self._no_parameter(name, self._fields))
 
@@ -194,10 +200,10 @@ class Parameterized:
 
     def __repr__(self) -> str:
         params = self.get_params(deep=False).items()
-        return f"{self._public_class().__name__}({', '.join(f'{n}={_show(v)}' for n, v in params)})"
+        return f"{self._public_class().__name__}({', '.join(f'{n}={show(v)}' for n, v in params)})"
 
 
-def _show(value: Any) -> str:
+def show(value: Any) -> str:
     if isinstance(value, np.ndarray | np.generic):
         if value.size <= 12:
             return repr(value.tolist())

@@ -165,9 +165,9 @@ def parameter(
     )
 
 
-def setting(*, default: Any = REQUIRED) -> Any:
+def setting(*, default: Any = REQUIRED, kw_only: bool = False) -> Any:
     """Declare a constructor argument that is no number, and is stored as given."""
-    return Field(default=default)
+    return Field(default=default, kw_only=kw_only)
 
 
 def real_array(value: Any, what: str) -> Floats:

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from distkit._density import Density
+from distkit._estimator import Free
 from distkit._parameters import Parameter, parameter
 from distkit._parts import part
 from distkit._sampler import TransformSampler
 from distkit._stream import Stream
 from distkit._types import Floats, Values
-from distkit.composites._composite import Composite
+from distkit.composites._composite import Composite, fitted_part
+from distkit.fitting import Observations
 
 
 class Affine(Composite):
@@ -26,6 +28,7 @@ class Affine(Composite):
     """
 
     name = "affine"
+    _never_fitted = ("scale", "shift")
 
     density: Density = part()
     scale: Parameter = parameter(default=1.0)
@@ -134,6 +137,10 @@ class Affine(Composite):
         z = self._inside(x)
         blur = np.nan_to_num(2 * self.density.pdf(z) * np.spacing(np.abs(z)), posinf=1.0)
         return self.density._rounding(z) + blur
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        inner = Observations(self._back(data.x), data.weights)
+        return fitted_part(self.density, "density__", inner, free)
 
     def _has_quick_ppf(self) -> bool:
         return self.density._has_quick_ppf()

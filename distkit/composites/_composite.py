@@ -4,6 +4,8 @@ from typing import Any
 
 from distkit._density import Density
 from distkit._discrete import DiscreteDensity
+from distkit._estimator import Free
+from distkit.fitting import Observations
 
 
 class Composite(Density):
@@ -31,3 +33,12 @@ class Composite(Density):
     @classmethod
     def _public_class(cls) -> Any:
         return cls.__bases__[0] if issubclass(cls, DiscreteDensity) else cls
+
+
+def fitted_part(part: Density, prefix: str, data: Observations, free: Free) -> dict[str, Any]:
+    """The best values for those free parameters that belong to one part, by their full names."""
+    own = {
+        name.removeprefix(prefix): field for name, field in free.items() if name.startswith(prefix)
+    }
+    values = part._fitted(data, own).get_params()
+    return {prefix + name: values[name] for name in own}

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from distkit._density import Density
+from distkit._estimator import Free
 from distkit._parameters import NumericField, Parameter
 from distkit._parts import part
 from distkit._sampler import TransformSampler
@@ -16,6 +17,8 @@ from distkit._stream import Stream
 from distkit._table_sampler import fill_by_label
 from distkit._types import Floats, Shape, Values
 from distkit.composites._composite import Composite
+from distkit.composites._em import expectation_maximisation
+from distkit.fitting import Observations
 from distkit.kernels import Vector, elementwise, exp, log1p, maximum, where
 from distkit.numerics.integrand import TabulationError
 
@@ -150,6 +153,10 @@ class Mixture(Composite):
 
     def _rounding(self, x: Floats) -> Values:
         return self._sum(lambda each: each._rounding(x))
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        fitted: Mixture = expectation_maximisation(self, data, free)
+        return fitted.get_params() | {"weights": fitted._shares}
 
     def _default_sampler(self) -> str:
         return "table" if self._suits_a_table else "composition"

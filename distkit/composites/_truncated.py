@@ -12,8 +12,10 @@ from distkit._formulas import TINY
 from distkit._parameters import NumericField, Parameter
 from distkit._parts import part
 from distkit._types import Floats, Values
-from distkit.composites._composite import Composite
+from distkit.composites._composite import Composite, fitted_part
 from distkit.composites._window import ACCURATE, log_mass
+from distkit.fitting import Observations
+from distkit.fitting._coordinates import free_paths
 from distkit.numerics.integrand import TabulationError
 from distkit.numerics.law import NumericalLaw
 from distkit.samplers._inversion import Inversion
@@ -47,6 +49,7 @@ class Truncated(Composite):
     """
 
     name = "truncated"
+    _never_fitted = ("low", "high")
 
     density: Density = part()
     low: Parameter = _bound(default=-math.inf)
@@ -220,6 +223,12 @@ class Truncated(Composite):
         """Whether the window holds enough of the inner density's tail for its quantile to serve."""
         mass = np.exp(self._mass[0])
         return (mass > 1e16 * TINY) & (mass > _LEAST_SHARE * np.minimum(*self._outside))
+
+    def _starts(self, data: Observations) -> list[dict[str, Any]]:
+        try:  # The fit that ignores the window.
+            return [fitted_part(self.density, "density__", data, dict(free_paths(self)))]
+        except ValueError:
+            return []
 
     def _has_quick_ppf(self) -> bool:
         return (

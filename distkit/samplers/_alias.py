@@ -1,6 +1,6 @@
 """The alias method, for discrete laws."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from distkit._discrete import DiscreteDensity
 from distkit._stream import Stream
@@ -17,7 +17,7 @@ class Alias(TableSampler):
     """
 
     name = "alias"
-    applies_to = DiscreteDensity
+    applies_to: ClassVar[Any] = DiscreteDensity
     _block = 2**16
 
     @classmethod

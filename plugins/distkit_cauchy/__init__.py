@@ -1,10 +1,20 @@
 """The Cauchy family."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from distkit import Density, Floats, Parameter, Sampler, Values, hookimpl, parameter
+from distkit import (
+    Density,
+    Floats,
+    Observations,
+    Parameter,
+    Sampler,
+    Values,
+    hookimpl,
+    parameter,
+)
 from distkit.kernels import (
     Generator,
     Vector,
@@ -78,6 +88,10 @@ class Cauchy(Density):
 
     def _isf(self, q: Floats) -> Values:
         return _ppf(q, self.loc, -self.scale)
+
+    def _starts(self, data: Observations) -> list[dict[str, Any]]:
+        lower, median, upper = data.thinned(1000).quantile([0.25, 0.5, 0.75])
+        return [{"loc": median, "scale": (upper - lower) / 2}]
 
 
 @inline

@@ -1,10 +1,20 @@
 """The binomial distribution."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from distkit import DiscreteDensity, Floats, Parameter, Values, parameter
+from distkit import (
+    DiscreteDensity,
+    Floats,
+    Free,
+    NoMaximumError,
+    Observations,
+    Parameter,
+    Values,
+    parameter,
+)
 from distkit.kernels import (
     Generator,
     Vector,
@@ -24,6 +34,7 @@ from distkit.kernels import (
     uniform,
     where,
 )
+from distkit.numerics.roots import bisect_integers
 from distkit.samplers import CompiledRejection
 from distkit.special import beta_tail, log_beta_tail
 from distkit_discrete._counts import (
@@ -80,6 +91,28 @@ class Binomial(DiscreteDensity):
 
     def _log_far_tail(self, x: Floats, upper: bool) -> Values:
         return log_beta_tail(x + 1, self.n - x, self.p, 1 - self.p, not upper)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        mean = data.mean
+        if "n" not in free or data.low < 0 or not data.high:
+            return {"n": self.n, "p": mean / self.n if self.n else self.p}
+        if "p" in free and data.spread(mean) ** 2 >= mean:
+            raise NoMaximumError("their variance is not below their mean, so it rises as n grows")
+        counts = data.tallied()
+
+        def chance(n: Values) -> Values:
+            return mean / n if "p" in free else self.p
+
+        def falls_after(n: Floats) -> Values:
+            here, on = (_logpmf(counts.x, m, chance(m)) for m in (n.item(), n.item() + 1))
+            return np.array([not counts.average(on - here) > 0])
+
+        # The likelihood has one peak in n. Doubling finds it before rounding does.
+        high = np.array([data.high])
+        while not falls_after(high) and high < 2**52:
+            high *= 2
+        n = bisect_integers(falls_after, np.array([data.high - 1]), high).item()
+        return {"n": n, "p": chance(n)}
 
     def _default_sampler(self) -> str:
         return "hormann"

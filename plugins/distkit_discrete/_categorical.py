@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from distkit import DiscreteDensity, Floats, Parameter, Values, parameter
+from distkit import DiscreteDensity, Floats, Free, Observations, Parameter, Values, parameter
 from distkit.numerics.alias import AliasTable
 from distkit.samplers import Alias
 
@@ -101,6 +101,14 @@ class Categorical(DiscreteDensity):
         if not self._shape:
             return self._tails[0].searchsorted(q).astype(float)
         return (self._tails[0] < q[..., None]).sum(axis=-1, dtype=float)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        count = len(self.weights)
+        if data.low < 0 or data.high >= count:
+            value = data.low if data.low < 0 else data.high
+            raise ValueError(f"X holds {value:g}, but {count} weights give only 0 to {count - 1}")
+        totals = np.bincount(data.x.astype(np.intp), data.weights, count)
+        return {"weights": totals / totals.sum()}
 
     def _default_sampler(self) -> str:
         return "alias" if math.prod(self._shape) <= _FEW_ELEMENTS else "inversion"

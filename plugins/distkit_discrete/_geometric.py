@@ -1,10 +1,11 @@
 """The geometric distribution."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from distkit import DiscreteDensity, Floats, Parameter, Values, parameter
+from distkit import DiscreteDensity, Floats, Free, Observations, Parameter, Values, parameter
 from distkit.kernels import (
     Generator,
     Vector,
@@ -75,6 +76,9 @@ class Geometric(DiscreteDensity):
 
     def _isf(self, q: Floats) -> Values:
         return _isf(q, self.p)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        return {"p": 1 / data.mean}
 
 
 @elementwise

@@ -1,10 +1,22 @@
 """The negative binomial distribution."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from distkit import DiscreteDensity, Floats, Parameter, Stream, TransformSampler, Values, parameter
+from distkit import (
+    DiscreteDensity,
+    Floats,
+    Free,
+    NoMaximumError,
+    Observations,
+    Parameter,
+    Stream,
+    TransformSampler,
+    Values,
+    parameter,
+)
 from distkit.kernels import Vector, elementwise, log, where
 from distkit.special import beta_tail, log_beta_tail
 from distkit_continuous import Gamma
@@ -63,6 +75,33 @@ class NegativeBinomial(DiscreteDensity):
 
     def _log_far_tail(self, x: Floats, upper: bool) -> Values:
         return log_beta_tail(self.n, x + 1, self.p, 1 - self.p, upper)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        from scipy.optimize import brentq
+        from scipy.special import digamma
+
+        mean = data.mean
+        if "n" not in free or data.low < 0 or (not mean and "p" in free):
+            return {"n": self.n, "p": self.n / (self.n + mean)}
+        counts = data.tallied()
+        excess = counts.spread(mean) ** 2 - mean
+        if not mean or (self.p == 1 and "p" not in free):
+            raise NoMaximumError("only zeros leave n undetermined")
+        if "p" in free and excess <= 0:
+            raise NoMaximumError("their variance is not above their mean, so it rises as n grows")
+
+        def slope(log_n: float) -> Values:
+            n = math.exp(log_n)
+            log_p = -math.log1p(mean / n) if "p" in free else math.log(self.p)
+            return counts.average(digamma(counts.x + n) - digamma(n)) + log_p
+
+        low = high = math.log(mean**2 / excess if "p" in free else mean * self.p / (1 - self.p))
+        while slope(low) < 0:
+            low -= 0.5
+        while slope(high) > 0 and high < 40:
+            high += 0.5
+        n = math.exp(brentq(slope, low, high, xtol=1e-10) if slope(high) < 0 < slope(low) else low)
+        return {"n": n, "p": n / (n + mean)}
 
     def _default_sampler(self) -> str:
         return "gamma_poisson"

@@ -1,10 +1,11 @@
 """The Poisson distribution."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from distkit import DiscreteDensity, Floats, Parameter, Values, parameter
+from distkit import DiscreteDensity, Floats, Free, Observations, Parameter, Values, parameter
 from distkit.kernels import (
     Generator,
     Vector,
@@ -77,6 +78,9 @@ class Poisson(DiscreteDensity):
 
     def _log_far_tail(self, x: Floats, upper: bool) -> Values:
         return log_gamma_tail(x + 1, self.rate, not upper)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        return {"rate": data.mean}
 
     def _default_sampler(self) -> str:
         return "hormann"

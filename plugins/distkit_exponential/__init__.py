@@ -1,10 +1,22 @@
 """The exponential family."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from distkit import Density, Floats, Parameter, Sampler, Stream, Values, hookimpl, parameter
+from distkit import (
+    Density,
+    Floats,
+    Free,
+    Observations,
+    Parameter,
+    Sampler,
+    Stream,
+    Values,
+    hookimpl,
+    parameter,
+)
 from distkit.kernels import (
     KERNEL_BLOCK,
     Generator,
@@ -93,6 +105,9 @@ class Exponential(Density):
 
     def _isf(self, q: Floats) -> Values:
         return np.log(q) / -self.rate
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        return {"rate": 1 / data.mean}
 
 
 @elementwise

@@ -1,10 +1,11 @@
 """The Gaussian density."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from distkit import Density, Floats, Parameter, Values, parameter
+from distkit import Density, Floats, Free, Observations, Parameter, Values, parameter
 from distkit.kernels import Vector, elementwise, exp, fma, log, log_ndtr, ndtr, ndtri
 
 _LOG_SQRT_2PI = 0.5 * math.log(2 * math.pi)
@@ -82,6 +83,10 @@ class Gaussian(Density):
 
     def _isf(self, q: Floats) -> Values:
         return _ppf(q, self.loc, -self.scale)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        loc = data.mean if "loc" in free else self.loc
+        return {"loc": loc, "scale": data.spread(loc)}
 
     def _default_sampler(self) -> str:
         return "ziggurat"

@@ -5,23 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from distkit import Density, Floats, Parameter, Stream, Values, parameter
+from distkit import Density, Floats, Free, Observations, Parameter, Stream, Values, parameter
 from distkit.kernels import (
     KERNEL_BLOCK,
     Generator,
     Vector,
     accepted_draws,
-    elementwise,
-    exp,
     fma,
-    log,
-    minimum,
     uniform,
-    where,
 )
 from distkit.samplers import Rejection
 from distkit_gaussian import Gaussian, gaussian_table, standard_gaussian
-from distkit_negative_mixture._bound import closest_approach
+from distkit_negative_mixture._bound import closest_approach, log_density, share_kept
+from distkit_negative_mixture._fit import best_fit
 
 _EPSILON = np.finfo(float).eps
 
@@ -102,12 +98,8 @@ class NegativeMixture(Density):
         first, second = (part.moment(order) for part in self._parts)
         return np.where(np.isinf(first), first, self._combined(first, second))
 
-    def _share_kept(self, x: Floats) -> Values:
-        """1 - a f2 / f1."""
-        return _share_kept(x, self.a, self.mu1, self.sigma1, self.mu2, self.sigma2)
-
     def _logpdf(self, x: Floats) -> Values:
-        return self._parts[0]._logpdf(x) + np.log(self._share_kept(x) / (1 - self.a))
+        return log_density(x, *self._numbers())
 
     def _cdf(self, x: Floats) -> Values:
         return np.clip(self._combined(*(part._cdf(x) for part in self._parts)), 0, 1)
@@ -124,21 +116,14 @@ class NegativeMixture(Density):
         first = self._parts[0]
         return 1e-13 * np.minimum(first.cdf(x), first.sf(x)) / (1 - self.a)
 
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        return best_fit(self, data, free)
+
     def _default_sampler(self) -> str:
         if not self._shape:
             return "table"
         # Below this rate, rejection is slower than solving for each quantile.
         return "rejection" if np.all(1 - self.a > 0.002) else "inversion"
-
-
-@elementwise
-def _share_kept(
-    x: Vector, a: Vector, mu1: Vector, sigma1: Vector, mu2: Vector, sigma2: Vector
-) -> Vector:
-    z1, z2 = (x - mu1) / sigma1, (x - mu2) / sigma2
-    taken = exp(fma(0.5 * (z1 - z2), z1 + z2, log(a * sigma1 / sigma2)))
-    # At a = a_star, rounding may take a little more than all. Overflow gives nan, far from f2.
-    return where(taken >= 0.0, 1.0 - minimum(taken, 1.0), 1.0)
 
 
 @accepted_draws
@@ -152,7 +137,7 @@ def _by_rejection(
     sigma2: Vector,
 ) -> tuple[Vector, Vector]:
     x = fma(standard_gaussian(random, table), sigma1, mu1)
-    return x, uniform(random) < _share_kept(x, a, mu1, sigma1, mu2, sigma2)
+    return x, uniform(random) < share_kept(x, a, mu1, sigma1, mu2, sigma2)
 
 
 class NegativeMixtureRejection(Rejection):
@@ -182,7 +167,7 @@ class NegativeMixtureRejection(Rejection):
         return 1 - self.density.a if self._own_envelope else super()._acceptance_rate()
 
     def _accept(self, x: Floats) -> Values:
-        return self.density._share_kept(x) if self._own_envelope else super()._accept(x)
+        return share_kept(x, *self.density._numbers()) if self._own_envelope else super()._accept(x)
 
     def _fill(self, stream: Stream, out: Floats) -> bool | None:
         if not self._own_envelope:

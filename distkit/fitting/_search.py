@@ -1,0 +1,222 @@
+"""Maximum likelihood by search, for any family."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from distkit._parameters import NumericField
+from distkit._types import Floats
+from distkit.fitting._climb import Summit, climb
+from distkit.fitting._coordinates import Coordinate, assigned, coordinates, value_of
+from distkit.fitting._observations import NoMaximumError, Observations
+from distkit.numerics.integrand import TabulationError
+
+_ROUGH_POINTS = 4000
+_FLAT = 1e-11
+_LARGEST_INTEGER = 2**40
+
+
+def log_likelihood(density: Any, data: Observations) -> float:
+    """The mean log-likelihood, with -inf in place of nan."""
+    try:
+        value = float(data.average(density.logpdf(data.x)))
+    except TabulationError:  # Parameters so wild that a window has no digits left.
+        return -math.inf
+    return value if value == value else -math.inf
+
+
+def changed(density: Any, values: dict[str, Any]) -> Any:
+    """The density with these parameters, or None if they break a rule."""
+    try:
+        return density._replaced(values)._frozen
+    except ValueError:
+        return None
+
+
+def maximise(
+    density: Any,
+    data: Observations,
+    free: dict[str, NumericField],
+    starts: Iterable[dict[str, Any]] = (),
+    strict: bool = True,
+) -> Any:
+    """The density at a local maximum of the likelihood, over the `free` parameters.
+
+    It starts from the best of `density` and `starts`. If `strict`, it raises where the likelihood
+    only levels off, toward a limit that is no valid parameter.
+    """
+    data = data.tallied() if hasattr(density, "pmf") else data
+    rivals = [changed(density, {k: v for k, v in start.items() if k in free}) for start in starts]
+    density = max([density, *filter(None, rivals)], key=lambda d: log_likelihood(d, data))
+    search = _Search(density, data, free)
+    search.reach_the_data()
+    if len(data.x) > 4 * _ROUGH_POINTS:
+        rough = _Search(search.best, data.thinned(_ROUGH_POINTS), free)
+        rough.values = rough.climb(rough.values, rough.real)[0]
+        # Only a head start: a rough fit may stray where the data themselves would not.
+        if search.height(rough.values) > search.height(search.values) and not rough.strayed(
+            search.values
+        ):
+            search.values = rough.values
+    return search.run(strict)
+
+
+def require_possible(density: Any, data: Observations, free: dict[str, NumericField]) -> None:
+    """Raise, naming a value, if no choice of the free parameters could produce the data."""
+    _Search(density, Observations(np.array([data.low, data.high])), free).reach_the_data()
+
+
+class _Search:
+    def __init__(self, density: Any, data: Observations, free: dict[str, NumericField]) -> None:
+        self.density, self.data = density, data
+        every, self.values = coordinates(density, free)
+        self.real = [each for each in every if not each.integer]
+        self.whole = [each for each in every if each.integer]
+
+    @property
+    def best(self) -> Any:
+        return changed(self.density, self.values)
+
+    def height(self, values: dict[str, Any]) -> float:
+        density = changed(self.density, values)
+        return -math.inf if density is None else log_likelihood(density, self.data)
+
+    def strayed(self, start: dict[str, Any]) -> list[Coordinate]:
+        return [
+            c
+            for c in self.real
+            if c.is_logarithmic
+            and abs(c.encode(value_of(self.values, c)) - c.encode(value_of(start, c))) > 5
+        ]
+
+    def reach_the_data(self) -> None:
+        """Move one parameter at a time until every point is possible."""
+
+        def impossible(values: dict[str, Any]) -> float:
+            """How many ends of the data lie outside the support, plus the share of no density."""
+            density = changed(self.density, values)
+            if density is None:
+                return math.inf
+            try:
+                (low, high), logpdf = density._bounds, density.logpdf(self.data.x)
+            except TabulationError:
+                return math.inf
+            return (
+                float(np.mean(~(logpdf > -np.inf)))
+                + int(self.data.low < low)
+                + int(self.data.high > high)
+            )
+
+        ends, margin = (self.data.low, self.data.high), (self.data.high - self.data.low) or 1
+        guesses = [ends[0] - margin / 99, ends[1] + margin / 99, *ends, self.data.mean, margin]
+        guesses += [
+            sign * 10.0**k for k in (0, 1, -1, 3, -3, 6, -6, 12, -12, 30, -30) for sign in (1, -1)
+        ]
+        for each in 2 * (self.real + self.whole):
+            if math.isfinite(self.height(self.values)) or not impossible(self.values):
+                break
+            numbers = [math.ceil(guess) for guess in guesses] if each.integer else guesses
+            self.values = min(
+                [self.values, *(assigned(self.values, [each], [n]) for n in numbers)],
+                key=impossible,
+            )
+        self.best._refuse_outside(self.data)
+        logpdf = self.best.logpdf(self.data.x)
+        if not np.isfinite(logpdf).all():
+            worst = int(np.argmin(np.isfinite(logpdf)))
+            if logpdf[worst] > 0:
+                raise NoMaximumError(f"the density is infinite at x = {self.data.x.item(worst)!r}")
+            raise ValueError(impossible_value(self.density, self.data.x.item(worst)))
+
+    def climb(
+        self, values: dict[str, Any], chosen: list[Coordinate]
+    ) -> tuple[dict[str, Any], Summit]:
+        def at(t: Floats) -> dict[str, Any]:
+            return assigned(values, chosen, [*map(Coordinate.decode, chosen, t)])
+
+        t = np.array([each.encode(value_of(values, each)) for each in chosen])
+        longest = np.array([2 if each.is_logarithmic else np.inf for each in chosen])
+        if self.height(at(t)) == -math.inf:
+            return values, Summit(t, self.height(values), 0 * t, True)
+        summit = climb(lambda t: min(self.height(at(t)), 1e300), t, longest)
+        return at(summit.t), summit
+
+    def run(self, strict: bool) -> Any:
+        start = self.values
+        self.values, summit = self.climb(start, self.real)
+        for each in 2 * self.whole:
+            summit = self._climb_integer(each, summit)
+        if strict:
+            self._refuse_spike()
+        loose = [
+            c
+            for c, v in zip(self.real, summit.variances, strict=True)
+            if c.is_logarithmic and v > 100
+        ]
+        doubtful, moving = {*loose, *self.strayed(start)}, list(self.real)
+        for each in self.real:
+            for limit in each.closed:  # A logarithm never reaches a limit that is itself allowed.
+                on_limit = assigned(self.values, [each], [limit])
+                if each in doubtful and self.height(on_limit) >= summit.height - _FLAT:
+                    self.values, moving = on_limit, [c for c in moving if c != each]
+        for each in moving if strict else ():
+            if each in doubtful:
+                self._refuse_runaway(each, start, moving, summit.height)
+        if not summit.converged and strict:
+            raise ValueError(
+                f"the fit did not converge: the likelihood was still rising at {self.best!r}. "
+                "Start "
+                "from other parameters, or hold some with fixed=."
+            )
+        return self.best
+
+    def _climb_integer(self, each: Coordinate, summit: Summit) -> Summit:
+        step = 1
+        while step:
+            number = value_of(self.values, each)
+            if abs(number) > _LARGEST_INTEGER or step > 2**30:
+                raise NoMaximumError(f"it keeps rising as {each.path} grows")
+            tried = [
+                self.climb(assigned(self.values, [each], [number + s]), self.real)
+                for s in (step, -step)
+            ]
+            values, other = max(tried, key=lambda pair: pair[1].height)
+            if other.height > summit.height:
+                self.values, summit, step = values, other, 2 * step
+            else:
+                step //= 2
+        return summit
+
+    def _refuse_spike(self) -> None:
+        best, x = self.best, self.data.x
+        # Gamma-like laws rightly pile mass on the smallest floats, so those don't count.
+        step = np.where(x == 0, 1e-290, np.where(np.abs(x) < 1e-270, 0, np.spacing(np.abs(x))))
+        on_one_float = best.logpdf(x) + np.log(step)
+        if not hasattr(best, "pmf") and on_one_float.max() > -7:
+            raise NoMaximumError(
+                f"the density can close in on x = {x.item(on_one_float.argmax())!r}"
+            )
+
+    def _refuse_runaway(
+        self, each: Coordinate, start: dict[str, Any], moving: list[Coordinate], height: float
+    ) -> None:
+        """Push one parameter on by a factor e, and see whether the others can make up for it."""
+        t = each.encode(value_of(self.values, each))
+        onward = 1 if t >= each.encode(value_of(start, each)) else -1
+        pushed = assigned(self.values, [each], [each.decode(t + onward)])
+        if (
+            abs(t) > 700
+            or self.climb(pushed, [c for c in moving if c != each])[1].height >= height - _FLAT
+        ):
+            raise NoMaximumError(
+                f"it keeps rising as {each.path} goes to {each.high if onward > 0 else each.low}"
+            )
+
+
+def impossible_value(density: Any, x: float) -> str:
+    name = density._public_class().__name__
+    return (
+        f"X holds {x!r}, which no {name} can produce, with the parameters that are free to change"
+    )
