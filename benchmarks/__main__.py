@@ -10,7 +10,7 @@ for variable in ("MKL_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ[variable] = "1"  # Before NumPy loads them.
 
 if __name__ == "__main__":
-    from benchmarks import closed_form, discrete, founding, gamma_like, tables
+    from benchmarks import closed_form, discrete, fitting, founding, gamma_like, signed, tables
     from benchmarks.race import report
 
     report(
@@ -20,6 +20,8 @@ if __name__ == "__main__":
             *gamma_like.SECTIONS,
             *discrete.SECTIONS,
             *tables.SECTIONS,
+            *signed.SECTIONS,
+            *fitting.SECTIONS,
         ],
         sys.argv[1:],
     )

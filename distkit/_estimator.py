@@ -87,7 +87,7 @@ class Estimator(Formulas):
         self._refuse_if_frozen()
         if self._shape:
             raise ValueError(f"fit needs scalar parameters, got the batch shape {self._shape}")
-        start = self._twin if "fitted_" not in self.__dict__ else self._replaced({})._frozen
+        start = self.__dict__.get("_unfitted") or self._twin
         data = Observations.of(X, sample_weight)
         try:
             fitted = start._fitted(data, dict(free_paths(start)))
@@ -109,16 +109,25 @@ class Estimator(Formulas):
             if values is None:
                 fitted: Self = maximise(self, data, free, self._starts(data) if free else ())
             else:
-                fitted = self._by_formula({name: values[name] for name in free})
+                fitted = self._by_formula(values, free)
         except NoMaximumError:
             require_possible(self, data, free)  # If this fails too, it is the cause.
             raise
         fitted._refuse_outside(data)
         return fitted
 
-    def _by_formula(self, values: dict[str, Any]) -> Self:
+    def _by_formula(self, values: dict[str, Any], free: Free) -> Self:
         try:
-            return self._replaced(values)._frozen
+            if not free.keys() <= self._fields.keys():
+                return self._replaced({name: values[name] for name in free})._frozen
+            # The constructor would take longer than many a fit.
+            own, owner = self.__dict__, type(self).__name__
+            state = {"_shape": ()} | {name: own[name] for name in self._fields}
+            for name, field in free.items():
+                state[name] = field.convert(values[name], owner, name)
+            fitted = self._holding(state)
+            fitted._validate()
+            return fitted
         except ValueError as error:
             raise NoMaximumError(f"it peaks at parameters that are not allowed ({error})") from None
 
@@ -126,7 +135,7 @@ class Estimator(Formulas):
         """Hook: refuse data that no parameters could give, other than by lying past a bound."""
 
     def _refuse_outside(self, data: Observations) -> None:
-        low, high = self._bounds
+        low, high = self._support()
         if data.low < low or data.high > high:
             raise ValueError(
                 impossible_value(self, float(data.low if data.low < low else data.high))
@@ -170,6 +179,7 @@ class Estimator(Formulas):
         own, fitted = self.__dict__, state["fitted_"]._frozen
         for samplers in ("_default", "_kept"):
             own.pop(samplers, None)
+        own.setdefault("_unfitted", own["_twin"])
         own["fitted_"] = own["_twin"] = fitted
 
     def __repr__(self) -> str:

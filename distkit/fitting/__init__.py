@@ -1,6 +1,27 @@
-"""Maximum likelihood: the data, and the search that serves where a family has no formula."""
+"""Maximum likelihood: the data, Newton's method, and a search that needs no derivatives."""
 
+from distkit.fitting._averages import averages
+from distkit.fitting._newton import (
+    Expansion,
+    fit_location_scale,
+    heavy_tailed_start,
+    location_scale_expansion,
+    location_scale_terms,
+    newton,
+)
 from distkit.fitting._observations import NoMaximumError, Observations
 from distkit.fitting._search import log_likelihood, maximise
 
-__all__ = ["NoMaximumError", "Observations", "log_likelihood", "maximise"]
+__all__ = [
+    "Expansion",
+    "NoMaximumError",
+    "Observations",
+    "averages",
+    "fit_location_scale",
+    "heavy_tailed_start",
+    "location_scale_expansion",
+    "location_scale_terms",
+    "log_likelihood",
+    "maximise",
+    "newton",
+]

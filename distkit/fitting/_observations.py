@@ -7,6 +7,8 @@ import numpy as np
 
 from distkit._parameters import real_array, require
 from distkit._types import Floats, Values
+from distkit.fitting._averages import averages, range_and_sum
+from distkit.kernels import Vector
 
 
 class NoMaximumError(ValueError):
@@ -31,6 +33,12 @@ def require_finite(values: Floats, name: str) -> None:
     )
 
 
+@averages
+def _square(x: Vector, about: Vector, factor: Vector) -> tuple[Vector]:
+    z = (x - about) * factor
+    return (z * z,)
+
+
 class Observations:
     """Finite values, each with a weight above 0.
 
@@ -52,8 +60,9 @@ class Observations:
             weights /= weights.sum()
         if not len(x):
             raise ValueError("X is empty, or all its values are masked or have no weight")
-        self.x, self.weights = x, weights
-        self.low, self.high = np.minimum.reduce(x), np.maximum.reduce(x)
+        self.x, self.weights = x.ravel(), weights
+        low, high, self._sum = range_and_sum(self.x)
+        self.low, self.high = np.float64(low), np.float64(high)
 
     @classmethod
     def of(cls, X: Any, sample_weight: Any = None) -> "Observations":
@@ -66,10 +75,8 @@ class Observations:
             weights = weights if mask is None else np.where(mask, 0, weights)
             require_finite(weights, "sample_weight")
             require(weights >= 0, "sample_weight", "every weight must be >= 0", weights)
-        elif mask is not None:
-            weights = None if not mask.any() else 1.0 - mask
-        data = cls(x, weights)
-        if not -math.inf < data.low <= data.high < math.inf:
+        data = cls(x if mask is None or weights is not None else x[~mask], weights)
+        if not math.isfinite(data._sum):
             require_finite(x, "X")
         return data
 
@@ -84,16 +91,26 @@ class Observations:
         """The weighted mean, which is exact where all values are equal."""
         if self.low == self.high:
             return self.low
-        mean = self.average(self.x)
+        mean = np.float64(self._sum / len(self.x)) if self.weights is None else self.average(self.x)
         return mean if abs(mean) < math.inf else self.average(self.x * 2.0**-64) * 2.0**64
+
+    @property
+    def median(self) -> Values:
+        """The weighted median: midway between two values, where they split the weight evenly."""
+        if self.weights is not None:
+            lower, upper = self.quantile([0.5 - 1e-12, 0.5 + 1e-12])
+        else:
+            half, odd = divmod(len(self.x), 2)
+            x = np.partition(self.x, half)
+            lower, upper = x[half] if odd else np.maximum.reduce(x[:half]), x[half]
+        return lower if lower == upper else lower / 2 + upper / 2
 
     def spread(self, about: float) -> Values:
         """The root of the weighted mean square distance from a point."""
-        unit = max(self.high - about, about - self.low)
-        z = self.x - about
-        if not 1e-140 < unit < 1e140:  # Their squares would leave the range of floats.
-            return unit and unit * math.sqrt(self.average((z / unit) ** 2))
-        return math.sqrt(z @ z / len(z) if self.weights is None else self.average(z * z))
+        # A power of two keeps the squares in the range of floats.
+        bits = max(math.frexp(max(self.high - about, about - self.low))[1], -1000)
+        factor = math.ldexp(1.0, -bits)
+        return math.sqrt(_square(self, about, factor)[0]) / factor
 
     def quantile(self, q: Values) -> Values:
         """The smallest values with at least the shares q of the weight at or below them."""

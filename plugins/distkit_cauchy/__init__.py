@@ -8,6 +8,7 @@ import numpy as np
 from distkit import (
     Density,
     Floats,
+    Free,
     Observations,
     Parameter,
     Sampler,
@@ -15,6 +16,7 @@ from distkit import (
     hookimpl,
     parameter,
 )
+from distkit.fitting import averages, fit_location_scale, heavy_tailed_start, location_scale_terms
 from distkit.kernels import (
     Generator,
     Vector,
@@ -89,9 +91,9 @@ class Cauchy(Density):
     def _isf(self, q: Floats) -> Values:
         return _ppf(q, self.loc, -self.scale)
 
-    def _starts(self, data: Observations) -> list[dict[str, Any]]:
-        lower, median, upper = data.thinned(1000).quantile([0.25, 0.5, 0.75])
-        return [{"loc": median, "scale": (upper - lower) / 2}]
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        loc, scale = None if "loc" in free else self.loc, None if "scale" in free else self.scale
+        return fit_location_scale(_terms, data, heavy_tailed_start(data, loc, scale, 1), free)
 
 
 @inline
@@ -112,6 +114,14 @@ def _pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
 def _logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
     long, rest = _hypotenuse(x - loc, scale)
     return fma(log(long), -2.0, log(scale) - math.log(math.pi)) - log1p(rest)
+
+
+@averages
+def _terms(x: Vector, loc: Vector, scale: Vector) -> tuple[Vector, ...]:
+    z = maximum(minimum((x - loc) / scale, 1e50), -1e50)  # Further out, nothing changes.
+    near = 1.0 / fma(z, z, 1.0)
+    height = _logpdf(x, loc, scale) + log(scale)
+    return location_scale_terms(z, height, -2.0 * z * near, near * fma(near, -4.0, 2.0))
 
 
 @elementwise

@@ -1,9 +1,14 @@
 """The beta distribution."""
 
+import math
+from functools import partial
+from typing import Any
+
 import numpy as np
 import scipy
 
-from distkit import Floats, Parameter, Values, parameter
+from distkit import Floats, Free, NoMaximumError, Observations, Parameter, Values, parameter
+from distkit.fitting import Expansion, averages, newton
 from distkit.kernels import (
     Generator,
     Vector,
@@ -24,6 +29,8 @@ from distkit.kernels import (
     where,
 )
 from distkit.special import beta_log_front, beta_log_odds, beta_log_tail, split_odds
+from distkit_continuous._digamma import gaps
+from distkit_continuous._elementary import log_quotient, log_quotient_given
 from distkit_continuous._gamma import FromGaussians, gamma_entropy, gamma_proposal
 from distkit_continuous._log_tails import LogTails, product
 
@@ -49,6 +56,27 @@ def _quantile(q: Vector, upper: Vector, a: Vector, b: Vector) -> Vector:
     (x, y, _, _), growth = split_odds(s), expm1(rest)
     step = x * y * growth / fma(x, growth, 1.0)
     return where(x < y, x + step, 1.0 - (y - step))
+
+
+@averages
+def _about_mean(x: Vector, mean: Vector) -> tuple[Vector, Vector, Vector]:
+    """log x and log(1 - x), less their values at the mean; and (x - mean)^2 over its limit."""
+    # A value on a bound comes with a shape held at 1, and its logarithm doesn't count.
+    log_x = where(x > 0.0, log_quotient(x, mean), 0.0)
+    log_y = where(x < 1.0, log_quotient_given(1.0 - x, 1.0 - mean, mean - x), 0.0)
+    return log_x, log_y, (x - mean) / mean * ((x - mean) / (1.0 - mean))
+
+
+def _expansion(mean: float, log_x: float, log_y: float, a: float, b: float) -> Expansion:
+    n = a + b
+    (gap_a, excess_a), (gap_b, excess_b), (gap_n, excess_n) = gaps(a), gaps(b), gaps(n)
+    height = float(_logpdf(mean, a, b)) + (a - 1) * log_x + (b - 1) * log_y
+    for_a = math.log(mean) + math.log1p(b / a) + log_x + gap_a - gap_n
+    for_b = math.log1p(-mean) + math.log1p(a / b) + log_y + gap_b - gap_n
+    p, q = a / n, b / n
+    across = -p * (b + q * excess_n)
+    bends = (p * (b - p * excess_n) + excess_a, across), (across, q * (a - q * excess_n) + excess_b)
+    return height, (a * for_a, b * for_b), bends
 
 
 class Beta(LogTails):
@@ -83,10 +111,6 @@ class Beta(LogTails):
     def _support(self) -> tuple[Values, Values]:
         return 0.0, 1.0
 
-    def _hints(self) -> Values:
-        hints = super()._hints()
-        return hints[hints < 1 - 1e-9]  # Nearer ones leave too few floats to measure a pole at 1.
-
     def _std(self) -> Values:
         n = self.a + self.b
         return np.sqrt(self.a / n * (self.b / n)) / np.sqrt(n + 1)
@@ -97,6 +121,25 @@ class Beta(LogTails):
     def _entropy(self) -> Values:
         a, b, n = self.a, self.b, self.a + self.b
         return gamma_entropy(a) + gamma_entropy(b) - gamma_entropy(n) - scipy.special.digamma(n)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        for name, end, bound in ("a", data.low, 0), ("b", data.high, 1):
+            if not 0 < end < 1 and (end != bound or name in free or getattr(self, name) != 1):
+                raise NoMaximumError(f"the density can be infinite at x = {float(end)!r}")
+        mean = float(data.mean)
+        log_x, log_y, dispersion = _about_mean(data, mean)
+        if len(free) == 2:
+            if not dispersion:
+                raise NoMaximumError("all the values are equal")
+            n = max(1 / dispersion - 1, 1e-3)
+            start = {"a": mean * n, "b": (1 - mean) * n}
+            if min(start.values()) > 1e10:  # So narrow that the moments are as good.
+                return start
+        elif "a" in free:
+            start = {"a": self.b * mean / (1 - mean), "b": self.b}
+        else:
+            start = {"a": self.a, "b": self.a * (1 - mean) / mean}
+        return newton(partial(_expansion, mean, log_x, log_y), start, free)
 
     def _default_sampler(self) -> str:
         return "gamma_ratio"

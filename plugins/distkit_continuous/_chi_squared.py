@@ -1,7 +1,9 @@
 """The chi-squared distribution."""
 
-from distkit import Parameter, Values, parameter
-from distkit_continuous._gamma import GammaLaw
+from typing import Any
+
+from distkit import Free, Observations, Parameter, Values, parameter
+from distkit_continuous._gamma import GammaLaw, best_shape
 
 
 class ChiSquared(GammaLaw):
@@ -26,3 +28,6 @@ class ChiSquared(GammaLaw):
 
     def _arguments(self) -> tuple[Values, ...]:
         return self.df / 2, 0.5
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        return {"df": 2 * best_shape(data, 0.5)}

@@ -4,9 +4,9 @@ import math
 from typing import Any
 
 import numpy as np
-import scipy
 
-from distkit import Floats, Parameter, Values, parameter
+from distkit import Floats, Free, NoMaximumError, Observations, Parameter, Values, parameter
+from distkit.fitting import averages
 from distkit.kernels import (
     Generator,
     Vector,
@@ -30,6 +30,7 @@ from distkit.kernels import (
 )
 from distkit.samplers import CompiledRejection
 from distkit.special import gamma_log_front, gamma_log_quantile, gamma_log_tail
+from distkit_continuous._digamma import digamma_gap, gaps
 from distkit_continuous._log_tails import LogTails, product
 from distkit_gaussian import gaussian_table, standard_gaussian
 
@@ -118,11 +119,44 @@ class Gamma(GammaLaw):
     shape: Parameter = parameter(default=1.0, above=0)
     rate: Parameter = parameter(default=1.0, above=0, kw_only=True)
 
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        if "shape" in free:
+            shape = best_shape(data, None if "rate" in free else self.rate)
+        elif data.low <= 0 and self.shape != 1:
+            raise NoMaximumError("the density is infinite at x = 0.0")
+        else:
+            shape = self.shape
+        return {"shape": shape, "rate": shape / data.mean}
 
-def digamma_gap(a: Values) -> Values:
-    """log(a) - digamma(a), which for a large a would cancel."""
-    series = (0.5 + np.polyval([1 / 252, -1 / 120, 1 / 12], a**-2.0) / a) / a
-    return np.where(a < 100, np.log(a) - scipy.special.digamma(a), series)
+
+@averages
+def _deviance(x: Vector, mean: Vector) -> tuple[Vector]:
+    """Its mean is log(mean x) - mean(log x), which for narrow data would cancel."""
+    return (deviance(mean, x, mean - x) / mean,)
+
+
+def best_shape(data: Observations, rate: float | None) -> float:
+    """The shape of maximum likelihood, for this rate or else for the best one."""
+    if data.low <= 0:
+        raise NoMaximumError("the density can be infinite at x = 0.0")
+    mean = float(data.mean)
+    (s,) = _deviance(data, mean)
+    # Both starts are within a few percent, for any data.
+    if rate is None:
+        if not s:
+            raise NoMaximumError("all the values are equal")
+        shape = (3 - s + math.hypot(s - 3, math.sqrt(24 * s))) / (12 * s)
+    else:
+        s -= math.log(rate) + math.log(mean)
+        shape = float(np.exp(-s)) + 0.5 if s < 2.22 else 1 / (s - np.euler_gamma)
+    for _ in range(8):
+        gap, excess = gaps(shape)
+        held = rate is not None
+        step = shape * (gap - s - held * math.log(shape)) / (excess + held * shape)
+        shape *= math.exp(step)
+        if abs(step) < 1e-8:
+            break
+    return shape
 
 
 @elementwise

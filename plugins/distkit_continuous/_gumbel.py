@@ -1,11 +1,13 @@
 """The Gumbel distribution."""
 
 import math
+from typing import Any
 
 import numpy as np
 import scipy
 
-from distkit import Density, Floats, Parameter, Values, parameter
+from distkit import Density, Floats, Free, Observations, Parameter, Values, parameter
+from distkit.fitting import averages, fit_location_scale, location_scale_terms
 from distkit.kernels import (
     Generator,
     Vector,
@@ -106,6 +108,30 @@ class Gumbel(Density):
 
     def _isf(self, q: Floats) -> Values:
         return _isf(q, self.loc, self.scale)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        loc, scale = None if "loc" in free else self.loc, None if "scale" in free else self.scale
+        return fit_gumbel(data, loc, scale)
+
+
+def fit_gumbel(data: Observations, loc: float | None, scale: float | None) -> dict[str, float]:
+    """The best values of those that are None."""
+    if scale is not None:
+        shortfall = np.log(data.average(np.exp((data.low - data.x) / scale)))
+        return {"loc": data.low - scale * shortfall, "scale": scale}
+    free = ("loc", "scale") if loc is None else ("scale",)
+    centre = data.mean if loc is None else loc
+    # Far down the steep side, each of Newton's steps would gain only one unit of z.
+    scale = max(math.sqrt(6) / math.pi * data.spread(centre), (centre - data.low) / 5)
+    start = {"loc": centre - np.euler_gamma * scale if loc is None else loc, "scale": scale}
+    return fit_location_scale(_terms, data, start, free)
+
+
+@averages
+def _terms(x: Vector, loc: Vector, scale: Vector) -> tuple[Vector, ...]:
+    z = (x - loc) / scale
+    decay = exp(-z)
+    return location_scale_terms(z, -z - decay, decay - 1.0, -decay)
 
 
 @elementwise

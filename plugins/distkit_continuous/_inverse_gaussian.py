@@ -1,11 +1,13 @@
 """The inverse Gaussian distribution."""
 
 import math
+from typing import Any
 
 import numpy as np
 import scipy
 
-from distkit import Floats, Parameter, Values, parameter
+from distkit import Floats, Free, NoMaximumError, Observations, Parameter, Values, parameter
+from distkit.fitting import averages
 from distkit.kernels import (
     Generator,
     Vector,
@@ -107,6 +109,11 @@ def _quantile(q: Vector, upper: Vector, mu: Vector, shape: Vector) -> Vector:
     return scaled_exp(s, mu) * exp(rest)
 
 
+@averages
+def _dispersion(x: Vector, mu: Vector) -> tuple[Vector]:
+    return ((x - mu) / mu * ((x - mu) / x),)
+
+
 class InverseGaussian(LogTails):
     """The inverse Gaussian: pdf = sqrt(shape / (2 pi x^3)) exp(-shape (x - mu)^2 / (2 mu^2 x)).
 
@@ -161,6 +168,12 @@ class InverseGaussian(LogTails):
         slope = (high - mu) / high + (low - mu) / low * (mu / high)  # 1 - mu^2 / (x x0).
         ratio = (x0 - x) / mu * slope * (0.5 * self.shape / mu) - 1.5 * (np.log(x) - np.log(x0))
         return np.where(x == 0, -math.inf, ratio)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        if data.low <= 0:
+            raise NoMaximumError("a value is not above 0")
+        mu = data.mean if "mu" in free else self.mu
+        return {"mu": mu, "shape": mu / _dispersion(data, mu)[0]}
 
     def _default_sampler(self) -> str:
         return "two_roots"

@@ -1,10 +1,12 @@
 """The Laplace distribution."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from distkit import Floats, Values
+from distkit import Floats, Free, Observations, Values
+from distkit.fitting import averages
 from distkit.kernels import (
     Generator,
     Vector,
@@ -107,6 +109,15 @@ class Laplace(Symmetric):
 
     def _pdf(self, x: Floats) -> Values:
         return _pdf(x, self.loc, self.scale)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        loc = data.median if "loc" in free else self.loc
+        return {"loc": loc, "scale": _distance(data, loc)[0]}
+
+
+@averages
+def _distance(x: Vector, loc: Vector) -> tuple[Vector]:
+    return (abs(x - loc),)
 
 
 class LaplaceInversion(CompiledInversion):

@@ -1,14 +1,17 @@
 """The logistic distribution."""
 
 import math
+from typing import Any
 
 import numpy as np
 import scipy
 
-from distkit import Floats, Values
+from distkit import Floats, Free, Observations, Values
+from distkit.fitting import averages, fit_location_scale, location_scale_terms
 from distkit.kernels import (
     Generator,
     Vector,
+    copysign,
     draws,
     elementwise,
     exp,
@@ -107,6 +110,22 @@ class Logistic(Symmetric):
 
     def _pdf(self, x: Floats) -> Values:
         return _pdf(x, self.loc, self.scale)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        if "scale" not in free:
+            return fit_location_scale(_terms, data, {"loc": data.median, "scale": self.scale}, free)
+        loc = data.mean if "loc" in free else self.loc
+        start = {"loc": loc, "scale": math.sqrt(3) / math.pi * data.spread(loc)}
+        return fit_location_scale(_terms, data, start, free)
+
+
+@averages
+def _terms(x: Vector, loc: Vector, scale: Vector) -> tuple[Vector, ...]:
+    z = (x - loc) / scale
+    odds = exp(-abs(z))
+    tail = odds / (1.0 + odds)
+    height, slope = fma(log_positive(1.0 + odds), -2.0, -abs(z)), copysign(fma(tail, 2.0, -1.0), -z)
+    return location_scale_terms(z, height, slope, 2.0 * tail * (tail - 1.0))
 
 
 class LogisticInversion(CompiledInversion):

@@ -6,7 +6,17 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from distkit import Density, Floats, Parameter, Stream, Values, parameter
+from distkit import (
+    Density,
+    Floats,
+    Free,
+    NoMaximumError,
+    Observations,
+    Parameter,
+    Stream,
+    Values,
+    parameter,
+)
 from distkit.kernels import (
     Generator,
     Vector,
@@ -107,6 +117,13 @@ class Lognormal(Density):
 
     def _isf(self, q: Floats) -> Values:
         return _ppf(q, *self._anchor, -self.sigma)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        if data.low <= 0:
+            raise NoMaximumError("a value is not above 0")
+        logs = Observations(np.log(data.x), data.weights)
+        mu = logs.mean if "mu" in free else self.mu
+        return {"mu": mu, "sigma": logs.spread(mu)}
 
     def _default_sampler(self) -> str:
         return "ziggurat"

@@ -1,10 +1,12 @@
 """The Pareto distribution."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from distkit import Density, Floats, Parameter, Values, parameter
+from distkit import Density, Floats, Free, Observations, Parameter, Values, parameter
+from distkit.fitting import averages
 from distkit.kernels import (
     Generator,
     Vector,
@@ -82,6 +84,15 @@ class Pareto(Density):
 
     def _isf(self, q: Floats) -> Values:
         return _isf(q, self.shape, self.scale)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        scale = data.low if "scale" in free else self.scale
+        return {"shape": 1 / np.float64(_excess(data, scale)[0]), "scale": scale}
+
+
+@averages
+def _excess(x: Vector, scale: Vector) -> tuple[Vector]:
+    return (log_quotient(x, scale),)
 
 
 @elementwise

@@ -1,10 +1,20 @@
 """Student's t distribution."""
 
 import math
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from distkit import Parameter, Values, parameter
+from distkit import Free, NoMaximumError, Observations, Parameter, Values, parameter
+from distkit.fitting import (
+    Expansion,
+    averages,
+    fit_location_scale,
+    heavy_tailed_start,
+    location_scale_expansion,
+    location_scale_terms,
+)
 from distkit.kernels import (
     Generator,
     Vector,
@@ -18,6 +28,7 @@ from distkit.kernels import (
     log,
     log1p,
     log_positive,
+    maximum,
     minimum,
     rarely,
     reals,
@@ -27,8 +38,8 @@ from distkit.kernels import (
 )
 from distkit.samplers import CompiledRejection
 from distkit.special import beta_log_odds, beta_log_tail, log_rising_ratio, split_odds
+from distkit_continuous._digamma import digamma_gap, gaps
 from distkit_continuous._elementary import standardised
-from distkit_continuous._gamma import digamma_gap
 from distkit_continuous._log_tails import LogTails
 
 # df / (df + z^2) is beta(df / 2, 1 / 2), and its odds are df / z^2.
@@ -69,6 +80,33 @@ def _quantile(q: Vector, upper: Vector, df: Vector, loc: Vector, scale: Vector) 
     root = exp(-0.25 * s)
     distance = where(q == 0.5, 0.0, root * sqrt(df) * exp(-0.5 * rest) * scale * root)
     return loc + copysign(distance, (q - 0.5) * (0.5 - upper))
+
+
+@averages
+def _terms(x: Vector, loc: Vector, scale: Vector, df: Vector) -> tuple[Vector, ...]:
+    """Those of location and scale, then the derivatives that involve log df."""
+    z = maximum(minimum((x - loc) / scale, 1e50), -1e50)  # Further out, only log_p changes.
+    p, q = df / fma(z, z, df), z * z / fma(z, z, df)
+    log_p, power = split_odds(_log_odds(x, df, loc, scale))[2], 0.5 * (df + 1.0)
+    pull = -(1.0 + 1.0 / df) * p
+    rise, turn = fma(0.5 * df, log_p, power * q), -z * p * (1.0 + pull)
+    own = rise, rise + q * (power * q - 1.0), turn, z * turn
+    return location_scale_terms(z, power * log_p, z * pull, pull * (p - q)) + own
+
+
+def _expansion(df_is_free: bool, means: list[float], scale: float, df: float) -> Expansion:
+    if df_is_free and df > 1e6:
+        raise NoMaximumError(
+            "their tails are no heavier than a Gaussian's, so it rises as df grows"
+        )
+    height, gradient, (for_loc, for_scale) = location_scale_expansion(means[:6], scale)
+    rise, bend, turn, z_turn = means[6:]
+    # The constant factor's share.
+    half, (gap, excess), (next_gap, next_excess) = df / 2, gaps(df / 2), gaps(df / 2 + 0.5)
+    constant, ratio = half * (math.log1p(1 / df) + gap - next_gap), df / (df + 1)
+    bend += constant - ratio / 2 + ratio**2 * next_excess - excess
+    bends = (*for_loc, turn), (*for_scale, z_turn), (turn, z_turn, -bend)
+    return height + float(_log_peak(df, 1.0)), (*gradient, rise + constant - 0.5), bends
 
 
 class StudentT(LogTails):
@@ -124,6 +162,12 @@ class StudentT(LogTails):
         half = self.df / 2
         rise = np.log1p(1 / self.df) + digamma_gap(half) - digamma_gap(half + 0.5)
         return (half + 0.5) * rise - _log_peak(self.df, self.scale)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        loc, scale = None if "loc" in free else self.loc, None if "scale" in free else self.scale
+        df = 4.0 if "df" in free else self.df
+        start = heavy_tailed_start(data, loc, scale, df) | {"df": df}
+        return fit_location_scale(_terms, data, start, free, partial(_expansion, "df" in free))
 
     def _default_sampler(self) -> str:
         return "polar"

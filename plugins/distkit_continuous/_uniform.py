@@ -2,10 +2,11 @@
 
 import math
 import sys
+from typing import Any
 
 import numpy as np
 
-from distkit import Density, Floats, Parameter, Values, parameter
+from distkit import Density, Floats, Free, Observations, Parameter, Values, parameter
 from distkit.kernels import Generator, Vector, draws, elementwise, fma, log, uniform, where
 from distkit.samplers import CompiledInversion
 from distkit_continuous._elementary import log_quotient_given
@@ -90,6 +91,9 @@ class Uniform(Density):
 
     def _isf(self, q: Floats) -> Values:
         return _ppf(q, self.high, self.low)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        return {"low": data.low, "high": data.high}
 
 
 @elementwise

@@ -1,11 +1,21 @@
 """The Weibull distribution."""
 
 import math
+from typing import Any
 
 import numpy as np
 import scipy
 
-from distkit import Density, Floats, Parameter, Values, parameter
+from distkit import (
+    Density,
+    Floats,
+    Free,
+    NoMaximumError,
+    Observations,
+    Parameter,
+    Values,
+    parameter,
+)
 from distkit.kernels import (
     Generator,
     Vector,
@@ -29,6 +39,7 @@ from distkit_continuous._elementary import (
     scaled_exp,
     scaled_root,
 )
+from distkit_continuous._gumbel import fit_gumbel
 
 
 class Weibull(Density):
@@ -103,6 +114,20 @@ class Weibull(Density):
 
     def _isf(self, q: Floats) -> Values:
         return _isf(q, self.shape, self.scale)
+
+    def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
+        if data.low < 0 or (data.low == 0 and ("shape" in free or self.shape != 1)):
+            raise NoMaximumError("the density can be infinite at x = 0.0")
+        if data.low == 0:
+            return {"scale": data.mean}
+        # log(unit / X) is Gumbel, with loc = log(unit / scale) and a scale of 1 / shape.
+        unit = data.high if "scale" in free else self.scale
+        gumbel = fit_gumbel(
+            Observations(-log_quotient(data.x, unit), data.weights),
+            None if "scale" in free else 0.0,
+            None if "shape" in free else 1 / self.shape,
+        )
+        return {"shape": 1 / gumbel["scale"], "scale": float(scaled_exp(-gumbel["loc"], unit))}
 
 
 @elementwise
