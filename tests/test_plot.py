@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 
 import distkit
-from distkit import Cauchy, Exponential, Gaussian, NegativeMixture, plot
+from distkit import Cauchy, Exponential, Gaussian, Mixture, NegativeMixture, Poisson, plot
 
 
 class ChiSquared(distkit.Density):
@@ -104,6 +104,16 @@ def test_a_sweep_is_one_call(given):
         ([Gaussian(scale=2)], ["Gaussian(scale=2)"]),
         ([Gaussian(5, [1, 2]), Cauchy()], ["Gaussian(scale=1)", "Gaussian(scale=2)", "Cauchy"]),
         ([Gaussian([1, 1.00001])], ["loc=1", "loc=1.00001"]),
+        ([Poisson(3).truncate(1)], ["Truncated(Poisson(rate=3), low=1)"]),
+        (
+            [Gaussian().truncate(0), Cauchy().truncate(0)],
+            [f"Truncated({name}, low=0)" for name in ("Gaussian", "Cauchy")],
+        ),
+        ([Mixture([Cauchy(), Gaussian([1, 2]).truncate(0)])], ["loc[1]=1", "loc[1]=2"]),
+        ([Mixture([Gaussian(k) for k in range(9)])], ["Mixture"]),
+        ([distkit.from_scipy(stats.t(3))], ["SciPy's t(3)"]),
+        ([distkit.from_pdf(np.sin, (0, 3))], ["sin"]),
+        ([distkit.from_pdf(lambda x: x, (0, k)) for k in (1, 2)], ["from_pdf 1", "from_pdf 2"]),
     ],
 )
 def test_the_legend_shows_what_differs(laws, expected):
@@ -151,6 +161,51 @@ def test_a_second_plot_widens_the_view_and_the_legend():
     assert ax.get_xlim()[0] < -2.5 < 30 < ax.get_xlim()[1]
     assert ax.get_ylim()[1] > 0.3989
     assert legend(ax) == ["Gaussian", "Gaussian(loc=20, scale=4)"]
+
+
+def test_a_pmf_is_points_on_stems():
+    ax = plot.density(Poisson(3))
+    k, p = ax.lines[0].get_data()
+    assert_array_equal(k[:9], np.arange(9))
+    assert_allclose(p, stats.poisson.pmf(k, 3))
+    assert len(ax.collections[0].get_segments()) == len(k)
+    assert (ax.lines[0].get_linestyle(), ax.get_ylabel()) == ("None", "probability")
+    assert ax.get_xlim()[0] == -0.5
+
+
+def test_a_wide_pmf_is_some_of_its_points():
+    ax = plot.density(Poisson(1e10))
+    k, p = ax.lines[0].get_data()
+    assert 400 < len(k) < 1100
+    assert_allclose(p, stats.norm.pdf(k, 1e10, 1e5), rtol=1e-3)
+    assert not ax.collections
+
+
+@pytest.mark.parametrize("function", [plot.density, plot.histogram, plot.ecdf, plot.qq])
+def test_a_law_with_one_value_is_in_view(function):
+    low, high = function(distkit.Binomial(7, 1)).get_xlim()
+    assert 6 < low < 7 < high < 8
+
+
+def test_a_histogram_of_counts_has_a_bar_for_each():
+    heights, edges, _ = plot.histogram(Poisson(2), [0, 1, 1, 3]).patches[0].get_data()
+    assert_array_equal(edges[:5], [-0.5, 0.5, 1.5, 2.5, 3.5])
+    assert_array_equal(heights[:4], [0.25, 0.5, 0, 0.25])
+
+
+def test_the_bars_of_a_wide_law_hold_equally_many_integers():
+    edges = plot.histogram(Poisson(1e4), rng=0).patches[0].get_data().edges
+    (width,) = set(np.diff(edges))
+    assert (width % 1, edges[0] % 1) == (0, 0.5)
+    assert width > 1
+
+
+def test_a_discrete_cdf_steps_at_the_integers():
+    law = plot.ecdf(Poisson(3), rng=0).lines[1]
+    x, y = law.get_data()
+    assert law.get_drawstyle() == "steps-post"
+    assert_array_equal(x[:4], [-0.5, 0, 1, 2])
+    assert_allclose(y, stats.poisson.cdf(x, 3))
 
 
 def test_a_clipped_histogram_keeps_true_heights():

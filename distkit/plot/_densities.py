@@ -11,6 +11,7 @@ from distkit._density import Density
 from distkit.plot._canvas import canvas, drawable, flush, plain
 from distkit.plot._inputs import each_law, interval
 from distkit.plot._labels import describe
+from distkit.plot._marks import draw_pdf, height_name
 from distkit.plot._view import Span, grid, peak, spanning, window
 
 _MOST_LABELS = 10
@@ -25,6 +26,7 @@ def density(
 ) -> Axes:
     """Draw the pdf of one density or several. Array parameters give a curve for each element.
 
+    A discrete law's pmf is drawn as points, on stems where they are few.
     Over ten curves take their colours from a gradient, and the legend names ten of them.
 
     Parameters
@@ -56,12 +58,12 @@ def density(
     grids = [grid(span, law) for law in laws]
     named = np.linspace(0, len(laws) - 1, _MOST_LABELS).round()
     style = mpl.cbook.normalize_kwargs(style, mpl.lines.Line2D)
-    with canvas(ax, span, (0, max(map(peak, laws, grids))), "x", "density") as ax:
+    with canvas(ax, span, (0, max(map(peak, laws, grids))), "x", height_name(*laws)) as ax:
         for i, (law, x) in enumerate(zip(laws, grids, strict=True)):
             own: dict[str, Any] = {"label": plain(labels[i])} if i in named else {}
             if len(laws) > _MOST_LABELS:
                 own["color"] = mpl.colormaps["viridis"](i / len(laws))
-            ax.plot(x, law.pdf(x), **own | style)
+            draw_pdf(ax, law, x, **own | style)
         flush(ax, span)
     return ax
 

@@ -9,12 +9,14 @@ from scipy.special import betaincinv
 
 from distkit._arguments import whole_number
 from distkit._density import Density, quietly
+from distkit._discrete import DiscreteDensity
 from distkit._sampler import Sampler
 from distkit._types import Floats, Indices
 from distkit.plot._canvas import canvas, drawable, flush, plain
 from distkit.plot._inputs import increasing, interval, numbers, one_law
 from distkit.plot._labels import describe
-from distkit.plot._view import Span, grid, peak, spanning, window
+from distkit.plot._marks import draw_pdf, height_name
+from distkit.plot._view import Span, cells, grid, peak, spanning, window
 
 # In half-distances between the quartiles. A million exponentials reach 25, a hundred Cauchys 60.
 _LINEAR_REACH = 50
@@ -44,7 +46,7 @@ def histogram(
     size, rng
         How many new draws to make, and their seed.
     bins
-        How many bins, or their edges.
+        How many bins, or their edges. For a discrete law, at most so many, of whole widths.
     xlim
         The range of x. By default, the visible density and the bulk of the draws.
     label
@@ -57,9 +59,8 @@ def histogram(
         edges = increasing(bins, "bins", "histogram")
         span = _span(law, x, edges[[0, -1]] if xlim is None else xlim, "histogram")
     else:
-        count = min(round(2 * len(x) ** (1 / 3)) + 5, 120) if bins is None else bins
         span = _span(law, x, xlim, "histogram")
-        edges = np.unique(np.linspace(*span, whole_number(count, "bins", 1, 10**5) + 1))
+        edges = _edges(law, span, bins, len(x))
     counts = np.histogram(x, edges)[0]
     heights, hidden = counts / len(x) / np.diff(edges), 1 - counts.sum() / len(x)
     note = f" ({hidden:.1%} out of view)" if hidden >= 0.005 else ""
@@ -67,9 +68,10 @@ def histogram(
     top = peak(law, at)
     if top == law.pdf(at).max():  # Beside a pole, the tallest bar would squash the rest.
         top = max(top, heights.max())
-    with canvas(ax, span, (0, top), "x", "density") as ax:
+    with canvas(ax, span, (0, top), "x", height_name(law)) as ax:
         ax.stairs(heights, edges, fill=True, alpha=0.5, label=_name(x, label) + note)
-        _draw_law(ax, law, at, law.pdf(at))
+        draw_pdf(ax, law, at, **_law_style(law))
+        flush(ax, span)
     return ax
 
 
@@ -92,7 +94,9 @@ def ecdf(
     with canvas(ax, span, (0, 1), "x", "cumulative probability") as ax:
         shares = np.searchsorted(x, steps, side="right") / len(x)
         ax.step(steps, shares, where="post", linewidth=2.5, alpha=0.7, label=_name(x, label))
-        _draw_law(ax, law, at, law.cdf(at))
+        drawstyle = "steps-post" if isinstance(law, DiscreteDensity) else "default"
+        ax.plot(at, law.cdf(at), drawstyle=drawstyle, **_law_style(law))
+        flush(ax, span)
     return ax
 
 
@@ -114,7 +118,7 @@ def qq(
     n, ranks = len(x), _ranks(len(x))
     band = betaincinv(ranks + 1, n - ranks, [[0.025], [0.975]])
     table = np.vstack([law.ppf((ranks + 0.5) / n), x[ranks], law.ppf(band)])
-    drawable(spanning([tuple(law.ppf([0.25, 0.75])), (table.min(), table.max())]), "qq")
+    drawable(_widened(law, tuple(law.ppf([0.25, 0.75])), (table.min(), table.max())), "qq")
     scaled = _standardised(law, table)
     heavy = np.abs(scaled[:2]).max() > _LINEAR_REACH
     expected, seen, lower, upper = scaled if heavy else table
@@ -129,7 +133,7 @@ def qq(
             ax.set_yscale("symlog", linthresh=1)
             ax.locator_params(numticks=7)
         ax.plot(expected, seen, ".", markersize=4, label=_name(x, label))
-        ax.plot(expected, expected, color="black", linewidth=1, label=plain(describe([law])[0]))
+        ax.plot(expected, expected, **_law_style(law))
         ax.fill_between(expected, lower, upper, color="0.85", zorder=0, label="95% band")
     return ax
 
@@ -152,7 +156,27 @@ def _span(law: Density, x: Floats, xlim: Any, owner: str) -> Span:
     # With the draws inside Tukey's fences, so that draws of the wrong law still show.
     lower, upper = x[len(x) // 4], x[-1 - len(x) // 4]
     bulk = x[(x >= lower - 1.5 * (upper - lower)) & (x <= upper + 1.5 * (upper - lower))]
-    return drawable(spanning([window(law), (bulk[0], bulk[-1])]), owner)
+    return drawable(_widened(law, window(law), (bulk[0], bulk[-1])), owner)
+
+
+def _widened(law: Density, span: Span, other: Span) -> Span:
+    both = spanning([span, other])
+    return cells(both) if isinstance(law, DiscreteDensity) else both
+
+
+def _edges(law: Density, span: Span, bins: Any, n: int) -> Floats:
+    discrete = isinstance(law, DiscreteDensity)
+    if bins is None:
+        bins = np.clip(round(2 * n ** (1 / 3)) + 5, 60 if discrete else 1, 120)
+    count = whole_number(bins, "bins", 1, 10**5)
+    if not discrete:
+        return np.unique(np.linspace(*span, count + 1))
+    # Bins that held unequal numbers of integers would show as a false ripple.
+    low, high = cells(span)
+    integers = max(high - low, 1)
+    width = np.ceil(integers / count)
+    edges: Floats = low + width * np.arange(np.ceil(integers / width) + 1)
+    return edges
 
 
 def _ranks(n: int) -> Indices:
@@ -174,6 +198,5 @@ def _name(x: Floats, label: str | None) -> str:
     return plain(f"{len(x):,} draw{'s' * (len(x) > 1)}" if label is None else label)
 
 
-def _draw_law(ax: Axes, law: Density, x: Floats, y: Floats) -> None:
-    ax.plot(x, y, color="black", linewidth=1, label=plain(describe([law])[0]))
-    flush(ax, (x[0], x[-1]))
+def _law_style(law: Density) -> dict[str, Any]:
+    return {"color": "black", "linewidth": 1, "label": plain(describe([law])[0])}

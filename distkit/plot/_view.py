@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from distkit._density import Density, quietly
+from distkit._discrete import DiscreteDensity
 from distkit._types import Floats
 
 Span: TypeAlias = tuple[float, float]
@@ -30,7 +31,14 @@ def window(law: Density) -> Span:
     shown = x[(visible & np.isfinite(x)) | (abs(_LEVELS - 0.5) <= 0.25)]
     low, high = shown.min(), shown.max()
     (start, end), margin = law.support(), 0.05 * (high - low)
+    if isinstance(law, DiscreteDensity):
+        return cells((max(np.floor(low - margin), start), min(np.ceil(high + margin), end)))
     return max(low - margin, start), min(high + margin, end)
+
+
+def cells(span: Span) -> Span:
+    """The stretch that the integers in `span` cover, where each is one wide."""
+    return np.ceil(span[0]) - 0.5, np.floor(span[1]) + 0.5
 
 
 def spanning(spans: Iterable[Span]) -> Span:
@@ -44,6 +52,8 @@ def grid(span: Span, *laws: Density) -> Floats:
     ends = ends[np.isfinite(ends)]
     beside = np.nextafter(ends, -np.inf), np.nextafter(ends, np.inf)
     x = np.concatenate([np.linspace(*span, 501), ends, *beside, *(d.ppf(_LEVELS) for d in laws)])
+    if all(isinstance(law, DiscreteDensity) for law in laws):
+        x = np.r_[span, np.round(x)]
     return np.unique(x[(span[0] <= x) & (x <= span[1])])
 
 
@@ -51,7 +61,8 @@ def grid(span: Span, *laws: Density) -> Floats:
 def peak(law: Density, x: Floats) -> float:
     """The greatest height on the grid `x`; with a pole, the greatest over a twelfth of it."""
     highest = float(law.pdf(x).max())
-    if highest < 2 * np.quantile(law.pdf(law.ppf(_BODY)), 0.99, method="lower"):
+    usual = np.quantile(law.pdf(law.ppf(_BODY)), 0.99, method="lower")
+    if highest < 2 * usual or isinstance(law, DiscreteDensity):
         return highest
     edges = np.unique(np.linspace(x[0], x[-1], 13))
     return float(np.max(np.diff(law.cdf(edges)) / np.diff(edges)))
