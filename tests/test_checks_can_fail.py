@@ -6,7 +6,7 @@ from hypothesis import Phase, find, settings
 
 import distkit
 from distkit import Cauchy, Exponential, Gaussian
-from distkit.testing import check_density, check_sampler, densities, parameters
+from distkit.testing import check_density, check_fit, check_sampler, densities, parameters
 
 
 def faulty(family, **hooks):
@@ -57,6 +57,42 @@ def test_faulty_density(fault):
     density, message = FAULTY_DENSITIES[fault]
     with pytest.raises(AssertionError, match=message):
         check_density(density)
+
+
+def test_entropy_is_compared_beside_a_pole_unless_floats_miss_its_mass():
+    check_density(distkit.Gamma(1e-4))
+    with pytest.raises(AssertionError, match="_entropy"):
+        check_density(faulty(distkit.Gamma, _entropy=lambda d: 0.5).set_params(shape=0.5))
+
+
+@pytest.mark.parametrize(
+    "density",
+    [
+        Gaussian([0, 1e6], 1e-3),
+        Cauchy(3, fixed="scale").truncate(0),
+        distkit.Uniform(),
+        distkit.Categorical([1, 0, 3]),
+        distkit.Poisson(1e-9),
+        distkit.Mixture([Gaussian(-3), Gaussian(3)]),
+        distkit.from_pdf(np.sin, (0, 3)),
+    ],
+    ids=lambda density: type(density).__name__,
+)
+def test_a_right_fit_passes(density):
+    check_fit(density)
+
+
+FAULTY_FITS = {
+    "rate for scale": lambda d, data, free: {"rate": data.mean},
+    "10% off": lambda d, data, free: {"rate": 1.1 / data.mean},
+    "never moves": lambda d, data, free: {"rate": d.rate},
+}
+
+
+@pytest.mark.parametrize("fault", FAULTY_FITS)
+def test_faulty_fit(fault):
+    with pytest.raises(AssertionError, match="less likely than the true parameters; look at _fit"):
+        check_fit(faulty(Exponential, _fit=FAULTY_FITS[fault]).set_params(rate=3))
 
 
 class Tampered(distkit.Sampler):

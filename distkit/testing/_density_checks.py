@@ -54,7 +54,7 @@ def log_forms(density: Density) -> None:
     for name in ("pdf", "cdf", "sf"):
         plain, logarithm = getattr(density, name)(x), getattr(density, f"log{name}")(x)
         problem = f"exp(log{name}) is not {name}; look at _{name} and _log{name}"
-        rounding = density._rounding(x) if name != "pdf" else 0
+        rounding = density._pdf_rounding(x) if name == "pdf" else density._rounding(x)
         expect_close(np.exp(logarithm), plain, problem, _RTOL, 1e-300 + rounding, x=x)
     for name, other in ("cdf", "sf"), ("sf", "cdf"):
         small, logarithm = getattr(density, other)(x), getattr(density, f"log{name}")(x)
@@ -99,7 +99,8 @@ def moments(density: Density) -> None:
     if not rule.x.size or mass_beyond_floats(density) > LEVELS[0]:
         return  # The mass lies on one float or beyond them all, out of quadrature's sight.
     reached = _compare(rule, "mean", rule.x - centre, mean - centre, np.spacing(abs(centre)) * 8)
-    _compare(rule, "entropy", -_logpdf_on_rule(density, rule.x), density.entropy(), 1e-7)
+    if _mass_on_poles(density) < 1e-10:  # Quadrature can't see how high the pdf is there.
+        _compare(rule, "entropy", -_logpdf_on_rule(density, rule.x), density.entropy(), 1e-7)
     if reached and np.isfinite(mean):
         spread = np.ptp(rule.x) or 1.0  # In units that can't overflow.
         variance = (density.std() / spread) ** 2
@@ -112,6 +113,13 @@ def moments(density: Density) -> None:
         )
     for order in (1, 2, 3, 4):
         _compare(rule, "moment", rule.x**order, density.moment(order), 1e-300, f"({order})")
+
+
+def _mass_on_poles(density: Density) -> float:
+    """The mass within a float step of those bounds where the pdf is infinite."""
+    low, high = density.support()
+    mass = density.cdf(float_steps(density, low, 1)), density.sf(float_steps(density, high, -1))
+    return float(np.sum(mass, where=np.isinf(density.pdf([low, high]))))
 
 
 def _logpdf_on_rule(density: Density, x: Floats) -> Values:
@@ -179,10 +187,17 @@ def doubled(density: Density) -> Density:
     return density._frozen._replaced({name: [params[name]] * 2 for name in numeric})._frozen
 
 
+def _is_importable(cls: type) -> bool:
+    try:
+        return bool(pickle.dumps(cls))
+    except (pickle.PicklingError, AttributeError):
+        return False
+
+
 def pickling(density: Density) -> None:
     copies = [copy.deepcopy(density), type(density)(**density._frozen.get_params(deep=False))]
     # A lambda or a class inside a function needs cloudpickle, which is no fault of the family.
-    if "<" not in type(density).__qualname__ and "<" not in repr(density):
+    if _is_importable(type(density)) and "<" not in repr(density):
         copies.append(pickle.loads(pickle.dumps(density)))
     x = density.median()
     for other in copies:

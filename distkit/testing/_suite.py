@@ -10,10 +10,10 @@ from distkit._arguments import whole_number
 from distkit._batch import element
 from distkit._density import Density
 from distkit._sampler import Sampler
-from distkit.testing import _density_checks, _sampler_checks
+from distkit.testing import _density_checks, _fit_check, _sampler_checks
 from distkit.testing._sampler_checks import FALSE_ALARM_RATE
 
-__all__ = ["FALSE_ALARM_RATE", "check_density", "check_sampler"]
+__all__ = ["FALSE_ALARM_RATE", "check_density", "check_fit", "check_sampler"]
 
 
 def check_density(density: Density) -> None:
@@ -27,10 +27,24 @@ def check_density(density: Density) -> None:
     >>> import distkit.testing
     >>> distkit.testing.check_density(distkit.Cauchy(scale=1e-6))
     """
-    if not isinstance(density, Density):
-        raise TypeError(f"check_density takes a density, such as Gaussian(), got {density!r}")
+    _require_density(density, "check_density")
     for check in density_checks():
         run(check, density)
+
+
+def check_fit(density: Density) -> None:
+    """Raise `AssertionError` unless `fit` reaches the likelihood of the true parameters.
+
+    It fits 2,000 seeded draws of the density, from a displaced start. A `NoMaximumError` is no
+    failure, since some samples have no maximum.
+    """
+    _require_density(density, "check_fit")
+    run(FIT, density)
+
+
+def _require_density(density: Any, owner: str) -> None:
+    if not isinstance(density, Density):
+        raise TypeError(f"{owner} takes a density, such as Gaussian(), got {density!r}")
 
 
 def check_sampler(sampler: Sampler, *, n: int | None = None, rng: Any = 0) -> None:
@@ -49,8 +63,7 @@ def check_sampler(sampler: Sampler, *, n: int | None = None, rng: Any = 0) -> No
     """
     if not isinstance(sampler, Sampler):
         raise TypeError(f"check_sampler takes a sampler, such as d.sampler(), got {sampler!r}")
-    n = None if n is None else whole_number(n, "n", at_least=100)
-    for check in sampler_checks(n, int(np.random.default_rng(rng).integers(2**63))):
+    for check in sampler_checks(n, rng):
         run(check, sampler)
 
 
@@ -58,7 +71,9 @@ def density_checks() -> list[Callable[[Any], None]]:
     return [*map(_elementwise, _density_checks.FOR_SCALAR_PARAMETERS), *_density_checks.FOR_ANY]
 
 
-def sampler_checks(n: int | None, seed: int) -> list[Callable[[Any], None]]:
+def sampler_checks(n: int | None, rng: Any) -> list[Callable[[Any], None]]:
+    n = None if n is None else whole_number(n, "n", at_least=100)
+    seed = int(np.random.default_rng(rng).integers(2**63))
     fit = partial(_sampler_checks.goodness_of_fit, n=n, seed=seed)
     return [update_wrapper(fit, fit.func), *_sampler_checks.EXACT]
 
@@ -72,8 +87,12 @@ def _elementwise(check: Callable[[Density], None]) -> Callable[[Density], None]:
     return on_elements
 
 
+FIT = _elementwise(_fit_check.fit)
+
+
 def run(check: Callable[[Any], None], subject: Density | Sampler) -> None:
     """Run one check. Whatever goes wrong comes out as an `AssertionError` that names both."""
+    __tracebackhide__ = True  # pytest then shows the message, and not this source.
     name = check.__name__.replace("_", " ")
     try:
         with np.errstate(all="ignore"):
