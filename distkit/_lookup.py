@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
+from distkit._claims import Entry
 from distkit._density import Density
 from distkit._parameters import REQUIRED
-from distkit._registry import Entry, catalog
+from distkit._registry import catalog
 from distkit._sampler import Sampler
 from distkit._text import folded
 

@@ -1,11 +1,16 @@
 """The hooks that a plugin implements, and loading one from its entry point."""
 
+import difflib
+import inspect
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 import pluggy
+
+from distkit._text import suggestion
 
 hookimpl = pluggy.HookimplMarker("distkit")
 """Marks `distkit_densities` or `distkit_samplers` in a plugin's module."""
@@ -23,7 +28,8 @@ class _Hooks:
         """Return the plugin's `Sampler` classes."""
 
 
-_HOOKS = "distkit_densities", "distkit_samplers"
+DENSITIES = "distkit_densities"
+_HOOKS = DENSITIES, "distkit_samplers"
 
 
 @dataclass(eq=False)
@@ -40,12 +46,14 @@ class Plugin:
         """Import the plugin, and pair all that its hooks return with the name of the hook."""
         manager = pluggy.PluginManager("distkit")  # One each, so that a failure stays its own.
         manager.add_hookspecs(_Hooks)
-        manager.register(self.entry_point.load(), self.entry_point.name)
-        manager.check_pending()
+        module = self.entry_point.load()
+        _refuse_near_misses(module, manager)
+        manager.register(module, self.entry_point.name)
         found = []
         for hook in _HOOKS:
             for result in getattr(manager.hook, hook)():
-                found += [(hook, cls) for cls in ([result] if isinstance(result, type) else result)]
+                many = isinstance(result, Iterable) and not isinstance(result, str)
+                found += [(hook, cls) for cls in (result if many else [result])]
         if not found:
             hooks = " or ".join(_HOOKS)
             raise ValueError(f"no {hooks}, marked with @distkit.hookimpl, returns a class")
@@ -53,6 +61,20 @@ class Plugin:
 
     def __str__(self) -> str:
         return f"the distkit plugin {self.entry_point.value!r} from {self.package}"
+
+
+def _refuse_near_misses(module: Any, manager: pluggy.PluginManager) -> None:
+    """Raise for a function that was meant as a hook, and would never be called."""
+    for name, _ in inspect.getmembers(module, inspect.isroutine):
+        options = manager.parse_hookimpl_opts(module, name)
+        if options is None and name in _HOOKS:
+            raise ValueError(f"{name} needs the marker @distkit.hookimpl")
+        if options is None:
+            meant = name.startswith("dis") and any(difflib.get_close_matches(name, _HOOKS, 1, 0.8))
+        else:
+            meant = (options.get("specname") or name) not in _HOOKS and not options["optionalhook"]
+        if meant:
+            raise ValueError(f"there is no hook {name!r}. {suggestion(name, _HOOKS)}")
 
 
 def installed_plugins() -> list[Plugin]:
