@@ -9,6 +9,8 @@ from sybil.parsers.rest import DocTestParser
 
 plt.switch_backend("agg")
 
+collect_ignore = ["docs/tutorial"]  # tests/test_tutorial.py installs it first.
+
 FLAGS = ELLIPSIS | NORMALIZE_WHITESPACE
 
 

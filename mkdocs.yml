@@ -6,6 +6,9 @@ nav:
   - Sampling: sampling.md
   - Sample your own density: own-density.md
   - Composing densities: composing.md
+  - Fitting: fitting.md
+  - From NumPy and SciPy: from-numpy-and-scipy.md
+  - Signed mixtures: signed-mixtures.md
   - Families:
       - Gaussian: families/gaussian.md
       - Exponential: families/exponential.md
@@ -31,6 +34,9 @@ nav:
       - Geometric: families/geometric.md
       - Negative binomial: families/negative-binomial.md
   - Plots: plots.md
+  - Plugins:
+      - Write a plugin: plugins.md
+      - Hooks: hooks.md
   - Performance: performance.md
   - Validation: validation.md
   - API reference: api.md
@@ -47,7 +53,9 @@ hooks:
   - docs/_hooks/figures.py
   - docs/_hooks/formulas.py
 
-exclude_docs: _hooks/
+exclude_docs: |
+  _hooks/
+  tutorial/
 
 validation:
   omitted_files: warn
@@ -56,6 +64,7 @@ validation:
 markdown_extensions:
   - pymdownx.arithmatex: {generic: true}
   - pymdownx.highlight
+  - pymdownx.snippets: {base_path: docs/tutorial, check_paths: true}
   - pymdownx.superfences
   - toc: {permalink: true, toc_depth: 3}
 
