@@ -46,6 +46,7 @@ if TYPE_CHECKING:  # At run time `__getattr__` supplies these.
     from distkit_exponential import Exponential as Exponential
     from distkit_gaussian import Gaussian as Gaussian
     from distkit_negative_mixture import NegativeMixture as NegativeMixture
+    from distkit_negative_mixture import SignedMixture as SignedMixture
 
 __all__ = [
     "Density",

@@ -36,6 +36,10 @@ class Tabulated(Parameterized, ABC):
         """Places where the density has mass, so that the search for it can't miss them."""
         return ()
 
+    def _thinning(self) -> int:
+        """How much lighter the search may be, where the points and hints show every feature."""
+        return 1
+
     @cached_property
     def _bounds(self) -> tuple[Values, Values]:
         low, high = self._support()
@@ -54,7 +58,9 @@ class Tabulated(Parameterized, ABC):
         points, hints = (
             np.ravel(np.asarray(each, float)) for each in (self._points(), self._hints())
         )
-        return NumericalLaw(Integrand(function, low, high, in_logs, label), points, hints)
+        return NumericalLaw(
+            Integrand(function, low, high, in_logs, label, self._thinning()), points, hints
+        )
 
     def _normalised(self, law: NumericalLaw) -> NumericalLaw:
         if not abs(law.log_integral) <= _NORMALISATION_ERROR + 100 * law.error:

@@ -16,7 +16,7 @@ from distkit.numerics.tails import log_tail_mass
 TINY = 1e-290
 # Above this, one minus the other tail loses at most three digits.
 _NOT_SMALL = 1e-3
-_HINT_LEVELS = np.array([1e-30, 1e-15, 1e-8, 1e-4, 0.01, 0.1, 0.3, 0.5])
+HINT_LEVELS = np.array([1e-30, 1e-15, 1e-8, 1e-4, 0.01, 0.1, 0.3, 0.5])
 
 
 class Formulas(Tabulated):
@@ -79,11 +79,15 @@ class Formulas(Tabulated):
     def _hints(self) -> Values:
         if not self._gives("_ppf"):
             return ()
-        upper = self._isf(_HINT_LEVELS) if self._gives("_isf") else self._ppf(1 - _HINT_LEVELS[2:])
-        return np.concatenate([self._ppf(_HINT_LEVELS), upper])
+        upper = self._isf(HINT_LEVELS) if self._gives("_isf") else self._ppf(1 - HINT_LEVELS[2:])
+        return np.concatenate([self._ppf(HINT_LEVELS), upper])
 
     def _rounding(self, x: Floats) -> Values:
         """Hook: the absolute error of the cdf and sf at x, where their formulas cancel."""
+        return 0.0
+
+    def _pdf_rounding(self, x: Floats) -> Values:
+        """Hook: the same for the pdf."""
         return 0.0
 
     @classmethod

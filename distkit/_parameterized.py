@@ -15,11 +15,12 @@ from distkit._parameters import (
     require,
     setting,
 )
+from distkit._parts import part as part_field
 from distkit._text import suggestion
 from distkit._types import Shape, Values
 
 
-@dataclass_transform(field_specifiers=(parameter, setting), eq_default=False)
+@dataclass_transform(field_specifiers=(parameter, part_field, setting), eq_default=False)
 class Parameterized:
     """Gives a class with declared parameters its constructor, `get_params` and `set_params`.
 
@@ -204,6 +205,8 @@ class Parameterized:
 
 
 def show(value: Any) -> str:
+    if isinstance(value, tuple) and len(value) > 12:
+        return f"({value[0]!r}, {value[1]!r}, ... {len(value) - 3} more ..., {value[-1]!r})"
     if isinstance(value, np.ndarray | np.generic):
         if value.size <= 12:
             return repr(value.tolist())

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from distkit._formulas import Formulas
 from distkit._parameters import Field, Rearrange
 from distkit._types import Shape
 
@@ -13,7 +12,7 @@ from distkit._types import Shape
 @dataclass(frozen=True, kw_only=True)
 class _Part(Field):
     def convert(self, value: Any, owner: str, name: str) -> Any:
-        if not isinstance(value, Formulas):
+        if not hasattr(type(value), "_landmarks"):  # A density, whose class comes later.
             hint = " Wrap it with distkit.from_scipy." * ("scipy" in type(value).__module__)
             raise TypeError(f"{owner}: {name} must be a distkit density, got {value!r}.{hint}")
         return value._frozen

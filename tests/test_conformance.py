@@ -25,7 +25,8 @@ def mass_at_the_ends_of_floats(density):
     return density.cdf(-1e300) + (density.cdf(1e-300) - density.cdf(-1e-300)) + density.sf(1e300)
 
 
-FAMILIES = list(distkit.registry)
+# A signed mixture is made of other densities, and has strategies of its own in its own tests.
+FAMILIES = [name for name in distkit.registry if name != "signed_mixture"]
 METHODS = [(name, method) for name in FAMILIES for method in example(name).samplers()]
 
 

@@ -162,7 +162,10 @@ def test_summaries():
 
 @pytest.mark.parametrize("family", distkit.registry)
 def test_functions_behave_like_ufuncs(family):
-    params = {"categorical": {"weights": [1, 2, 3]}}.get(family, {})
+    params = {
+        "categorical": {"weights": [1, 2, 3]},
+        "signed_mixture": {"components": [Cauchy(), Gaussian()], "weights": [3, -1]},
+    }.get(family, {})
     density, edge = distkit.get(family, **params), [np.nan, -np.inf, np.inf]
     expected = {"pdf": (0, 0), "cdf": (0, 1), "sf": (1, 0)}
     with np.errstate(all="raise"):

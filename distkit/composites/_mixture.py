@@ -18,8 +18,8 @@ from distkit._table_sampler import fill_by_label
 from distkit._types import Floats, Shape, Values
 from distkit.composites._composite import Composite
 from distkit.composites._em import expectation_maximisation
+from distkit.composites._terms import Terms
 from distkit.fitting import Observations
-from distkit.kernels import Vector, elementwise, exp, log1p, maximum, where
 from distkit.numerics.integrand import TabulationError
 
 
@@ -70,9 +70,6 @@ class Mixture(Composite):
             raise ValueError(
                 f"{type(self).__name__}: each component needs one weight, got {counts}"
             )
-        self._validate_weights()
-
-    def _validate_weights(self) -> None:
         rule = "weights must be >= 0 (SignedMixture takes negative ones)"
         self._require(self.weights >= 0, rule, self.weights)
         largest = self.weights.max(axis=-1)
@@ -89,34 +86,35 @@ class Mixture(Composite):
         return np.moveaxis(scaled / scaled.sum(axis=-1, keepdims=True), -1, 0)
 
     @cached_property
-    def _terms(self) -> list[tuple[Values, Density]]:
-        pairs = zip(self._shares, self.components, strict=True)
-        return [(share, each) for share, each in pairs if np.any(share) or not np.size(share)]
+    def _terms(self) -> Terms:
+        shares = self._shares if self._shares.ndim > 1 else self._shares.tolist()
+        pairs = zip(shares, self.components, strict=True)
+        return Terms([(share, each) for share, each in pairs if self._shares.ndim > 1 or share])
 
     def _sum(self, value: Callable[[Density], Values]) -> Values:
         """Where a weight is 0, its component counts for nothing, even if its value is infinite."""
-        return sum(
-            share * value(each) if np.all(share) else np.where(share, share * value(each), 0)
-            for share, each in self._terms
-        )
-
-    def _log_sum(self, value: Callable[[Density], Values]) -> Values:
-        (share, first), *others = self._terms
-        total = np.where(share, value(first) + np.log(share), -math.inf)
-        for share, each in others:
-            total = _add_in_logs(value(each), np.log(share), total)
-        return total
+        return sum(np.where(share, share * value(each), 0) for share, each in self._terms.pairs)
 
     def _support(self) -> tuple[Values, Values]:
-        lows = (np.where(share, each._bounds[0], math.inf) for share, each in self._terms)
-        highs = (np.where(share, each._bounds[1], -math.inf) for share, each in self._terms)
-        return reduce(np.minimum, lows), reduce(np.maximum, highs)
+        pairs = self._terms.pairs
+        if not self._shape:
+            lows, highs = zip(*(each._support() for _, each in pairs), strict=True)
+            return min(lows), max(highs)
+        low = reduce(np.minimum, (np.where(w, each._bounds[0], math.inf) for w, each in pairs))
+        return low, reduce(np.maximum, (np.where(w, d._bounds[1], -math.inf) for w, d in pairs))
+
+    @cached_property
+    def _marks(self) -> tuple[Floats, Floats]:
+        return self._terms.landmarks()
 
     def _points(self) -> Values:
-        return np.concatenate([each._landmarks()[0] for _, each in self._terms])
+        return self._marks[0]
 
     def _hints(self) -> Values:
-        return np.concatenate([each._landmarks()[1] for _, each in self._terms])
+        return self._marks[1]
+
+    def _thinning(self) -> int:
+        return 8 if len(self.components) < 32 else 32
 
     def _mean(self) -> Values:
         return self._sum(lambda each: each.mean())
@@ -137,19 +135,19 @@ class Mixture(Composite):
         return self._sum(lambda each: each.moment(order))
 
     def _logpdf(self, x: Floats) -> Values:
-        return self._log_sum(lambda each: each.logpdf(x))
+        return self._terms.log_sum("logpdf", x)
 
     def _pdf(self, x: Floats) -> Values:
-        return self._sum(lambda each: each.pdf(x))
+        return self._terms.sum("pdf", x)
 
     def _cdf(self, x: Floats) -> Values:
-        return np.clip(self._sum(lambda each: each.cdf(x)), 0, 1)
+        return np.clip(self._terms.sum("cdf", x), 0, 1)
 
     def _sf(self, x: Floats) -> Values:
-        return np.clip(self._sum(lambda each: each.sf(x)), 0, 1)
+        return np.clip(self._terms.sum("sf", x), 0, 1)
 
     def _log_far_tail(self, x: Floats, upper: bool) -> Values:
-        return self._log_sum(lambda each: each.logsf(x) if upper else each.logcdf(x))
+        return self._terms.log_sum("logsf" if upper else "logcdf", x)
 
     def _rounding(self, x: Floats) -> Values:
         return self._sum(lambda each: each._rounding(x))
@@ -169,12 +167,6 @@ class Mixture(Composite):
             return self._law.table.u_error <= 1e-12 and abs(self._law.log_integral) <= 1e-12
         except TabulationError:  # A component narrower than a float step, say.
             return False
-
-
-@elementwise
-def _add_in_logs(term: Vector, log_weight: Vector, total: Vector) -> Vector:
-    term = where(log_weight == -math.inf, log_weight, term + log_weight)
-    return maximum(term, total) + log1p(exp(where(term == total, 0.0, -abs(term - total))))
 
 
 class Composition(TransformSampler):

@@ -54,10 +54,31 @@ def at_anchors(f: Integrand, scan: Scan, floor: float) -> list[PowerLaw]:
             # A pole that lies between floats looks cleaner from further off.
             edges = step * 2.0 ** np.array([10, 13, 17, 22, 28])
             x = origin + side * edges[edges < rivals / 2, None] * _THREE_SCALES
-            fits = [_fitted(*row, origin, origin, scan.shift) for row in zip(x, f(x), strict=True)]
+            logf = f(x)
+            fits = [_fitted(*row, origin, origin, scan.shift) for row in zip(x, logf, strict=True)]
+            fits += _less_a_steep_factor(x, logf, origin, scan.shift)
             if law := _best(fits, f, scan):
                 laws.append(law)
     return laws
+
+
+def _less_a_steep_factor(x: Floats, logf: Floats, origin: float, shift: float) -> list[PowerLaw]:
+    """The laws again, without the exponential factor that the farthest three points show."""
+    if len(x) < 2:
+        return []
+    distances = np.abs(x - origin)
+    spans = np.diff(np.log(distances[-1]))
+    rate = np.diff(np.diff(logf[-1]) / spans) / np.diff(np.diff(distances[-1]) / spans)
+    laws = [
+        _fitted(*row, origin, origin, shift)
+        for row in zip(x[:-1], (logf - rate * distances)[:-1], strict=True)
+    ]
+    # The factor still bends the mass a little between the origin and the edge.
+    bends = np.abs(rate * distances[:-1, -1]).tolist()
+    return [
+        law._replace(error=law.error + bend * min(abs(law.power), 1))
+        for law, bend in zip(laws, bends, strict=True)
+    ]
 
 
 def _best(fits: list[PowerLaw], f: Integrand, scan: Scan) -> PowerLaw | None:

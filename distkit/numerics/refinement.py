@@ -227,7 +227,9 @@ def _judge(
         for j in range(_N):
             low, high = min(low, heights[k, j]), max(high, heights[k, j])
         even = high <= (64 if steps >= _NARROW else 1.5) * low
-        lost = error * (mass if mass else 1.0)
+        # A polynomial that is no fit, and might dip far below zero, can give only its mass.
+        useless = error > max(0.01 * low, 1e-3)
+        lost = max(error, useless) * mass if mass else error
         tail = min(waiting[k, _BELOW], waiting[k, _ABOVE])
         allowed = max(min(BULK_ERROR * total, TAIL_ERROR * tail), floor)
 
@@ -246,7 +248,7 @@ def _judge(
 
         if explained or lost <= allowed or noisy or not a < a + (b - a) / 2 < b:
             panels[k, SLACK] = max(error, rounding + blur)
-            if error > 0.01 * low:  # The polynomial might dip below zero, so keep the mass alone.
+            if useless:
                 for j in range(_N):
                     panels[k, COEFFICIENTS + j] = j == 0
                 panels[k, SLACK] += high

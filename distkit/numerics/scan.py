@@ -41,7 +41,12 @@ class Scan:
         if not anchors.size:
             return self
         wider = self.extended(f, grids.about(anchors))
-        return Scan(wider.x, wider.logf, np.union1d(self.anchors, anchors))
+        # A second anchor some floats from a pole would leave no room to measure the pole.
+        kept = self.anchors
+        for new in anchors:
+            if not np.any(np.abs(kept - new) < 2**13 * math.ulp(new)):
+                kept = np.append(kept, new)
+        return Scan(wider.x, wider.logf, np.sort(kept))
 
     @cached_property
     def _log_cells(self) -> Floats:

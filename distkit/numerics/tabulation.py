@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial import legendre, polynomial
 
-from distkit._types import Floats
+from distkit._types import Floats, Values
 from distkit.kernels import (
     LANES,
     Vector,
@@ -74,13 +74,10 @@ class Tabulation:
         return self.panels[0, START] == -math.inf, self.panels[-1, END] == math.inf
 
     def entropy(self) -> float:
-        nodes, weights = legendre.leggauss(64)
-        heights = np.maximum(polynomial.polyval(nodes, self.panels[:, COEFFICIENTS:].T), 1e-300)
         mass, power = self.panels[:, MASS], self.panels[:, POWER]
         # For each panel, the mean logarithm of the density over its mass per unit of `_reach`.
-        mean_log = np.where(
-            power, np.log(np.abs(power)) - 1 + 1 / power, heights * np.log(heights) @ weights / 2
-        )
+        by_law = np.log(np.abs(power)) - 1 + 1 / power
+        mean_log = np.where(power, by_law, _mean_p_log_p(self.panels))
         return float(mass @ (np.log(_reach(self.panels)) - np.log(mass) - mean_log))
 
     def density(self, x: Floats) -> Floats:
@@ -106,6 +103,20 @@ class Tabulation:
         out = np.empty(tail.size)
         _quantiles(self.panels, self.outside[int(upper)], np.array(tail).ravel(), upper, out)
         return out.reshape(tail.shape)
+
+
+def _mean_p_log_p(panels: Floats) -> Values:
+    """For each panel's polynomial p. Stretches are halved near a zero, where log p is steep."""
+    nodes, weights = legendre.leggauss(24)
+    means, k = np.zeros(len(panels)), np.flatnonzero(panels[:, POWER] == 0)
+    middle = np.zeros(len(k))
+    for half in 0.5 ** np.arange(13):
+        s = middle + half * nodes[:, None]
+        p = np.maximum(polynomial.polyval(s, panels.T[COEFFICIENTS:, k], tensor=False), 1e-300)
+        split = (p.max(axis=0) > 8 * p.min(axis=0) + 1e-12) & (half > 0.5**12)
+        np.add.at(means, k[~split], half / 2 * weights @ (p * np.log(p))[:, ~split])
+        k, middle = np.tile(k[split], 2), np.r_[middle[split] - half / 2, middle[split] + half / 2]
+    return means
 
 
 def _reach(panels: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Inverse transform sampling: a draw is the quantile of a uniform."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from distkit._density import Density
 from distkit._parameters import NumericField
@@ -14,7 +14,7 @@ class Inversion(TransformSampler):
     """Draws through the density's own `ppf`."""
 
     name = "inversion"
-    applies_to = Density
+    applies_to: ClassVar[Any] = Density
     is_inversion = True
 
     def _transform(self, u: Floats) -> Values:

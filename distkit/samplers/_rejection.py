@@ -1,7 +1,7 @@
 """Rejection sampling under a multiple of another density."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -31,7 +31,7 @@ class Rejection(RejectionSampler):
     """
 
     name = "rejection"
-    applies_to = Density
+    applies_to: ClassVar[Any] = Density
     continuous_only = True
     _per_element = ("proposal", "bound", "_proposer")
 

@@ -95,6 +95,9 @@ def integrate(density: Density, breaks: Values = ()) -> Rule:
         integral = mass.sum(axis=1)
         rounding = 1e-4 * _TOLERANCE * tail + density._rounding(b)
         agrees = np.abs(integral - rise) <= _TOLERANCE * rise + rounding + slack
+        if not discrete:  # Near a zero the pdf may be easy, but its logarithm is not.
+            uneven = mass[:, 1:-1].max(axis=1) > 100 * mass[:, 1:-1].min(axis=1)
+            agrees &= ~(uneven & (rise > 1e-8) & (slack < 1e-3 * rise))
         share = mass / integral[:, None] if discrete else _WEIGHTS / 2
         kept = agrees[:, None] & ((mass > 0) | (not discrete))
         parts.append((x[kept], mass[kept], (np.abs(integral - rise)[:, None] * share)[kept]))

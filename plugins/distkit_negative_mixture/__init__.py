@@ -2,16 +2,19 @@
 
 import distkit
 from distkit_negative_mixture._bound import a_star
+from distkit_negative_mixture._difference import FromPositivePart
+from distkit_negative_mixture._envelope import Envelope
+from distkit_negative_mixture._signed import SignedMixture
 from distkit_negative_mixture._two_gaussians import NegativeMixture, NegativeMixtureRejection
 
-__all__ = ["NegativeMixture", "NegativeMixtureRejection", "a_star"]
+__all__ = ["Envelope", "NegativeMixture", "SignedMixture", "a_star"]
 
 
 @distkit.hookimpl
 def distkit_densities() -> list[type[distkit.Density]]:
-    return [NegativeMixture]
+    return [NegativeMixture, SignedMixture]
 
 
 @distkit.hookimpl
 def distkit_samplers() -> list[type[distkit.Sampler]]:
-    return [NegativeMixtureRejection]
+    return [Envelope, FromPositivePart, NegativeMixtureRejection]

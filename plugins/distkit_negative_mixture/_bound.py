@@ -4,13 +4,16 @@ import math
 
 import numpy as np
 
-from distkit import Density, Values
+from distkit import Density, DiscreteDensity, Mixture, Values
 from distkit.kernels import Vector, elementwise, exp, fma, log, minimum, where
 from distkit_gaussian import Gaussian
+from distkit_negative_mixture._ratio import largest_ratio
 
 
 def a_star(positive: Density, negative: Density) -> Values:
     """The largest a for which `positive.pdf - a * negative.pdf` is nowhere negative.
+
+    It takes any two continuous densities, and is by formula for two Gaussians.
 
     Examples
     --------
@@ -18,9 +21,19 @@ def a_star(positive: Density, negative: Density) -> Values:
     >>> print(a_star(Gaussian(scale=4), Gaussian(scale=1)))
     0.25
     """
-    if not (isinstance(positive, Gaussian) and isinstance(negative, Gaussian)):
-        raise TypeError(f"a_star takes two Gaussians, got {positive!r} and {negative!r}")
-    return closest_approach(positive.mean(), positive.std(), negative.mean(), negative.std())[1]
+    for each in (positive, negative):
+        if not isinstance(each, Density) or isinstance(each, DiscreteDensity):
+            raise TypeError(f"a_star takes two continuous densities, got {each!r}")
+    if type(positive) is Gaussian and type(negative) is Gaussian:
+        return closest_approach(positive.mean(), positive.std(), negative.mean(), negative.std())[1]
+
+    def least(pair: Mixture, _: Values) -> float:
+        return min(
+            float(np.exp(-largest_ratio(pair.components[0], pair.components[1]).log_ratio)), 1.0
+        )
+
+    pair = Mixture([negative, positive])._frozen  # To broadcast their parameters together.
+    return np.asarray(pair._by_members(least, np.zeros(pair.batch_shape)))[()]
 
 
 @np.errstate(all="ignore")
