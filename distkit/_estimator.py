@@ -37,6 +37,13 @@ class _Names(Field):
         return tuple(map(str, names))
 
 
+def _by_names(data: Observations, free: Free) -> dict[str, Any]:
+    """A start that puts any `loc` and `scale` on the data."""
+    median = data.median
+    guesses = {"loc": median, "scale": data.spread(median)}
+    return {path: guesses[name] for path in free if (name := path.split("__")[-1]) in guesses}
+
+
 class Estimator(Formulas):
     """`fit`, `score` and what scikit-learn needs beside them."""
 
@@ -107,7 +114,8 @@ class Estimator(Formulas):
         try:
             values = self._fit(data, free) if free else None
             if values is None:
-                fitted: Self = maximise(self, data, free, self._starts(data) if free else ())
+                starts = ([*self._starts(data)] or [_by_names(data, free)]) if free else []
+                fitted: Self = maximise(self, data, free, starts)
             else:
                 fitted = self._by_formula(values, free)
         except NoMaximumError:
@@ -118,14 +126,16 @@ class Estimator(Formulas):
 
     def _by_formula(self, values: dict[str, Any], free: Free) -> Self:
         try:
-            if not free.keys() <= self._fields.keys():
+            if not self._fields.keys() >= free.keys():
                 return self._replaced({name: values[name] for name in free})._frozen
             # The constructor would take longer than many a fit.
-            own, owner = self.__dict__, type(self).__name__
-            state = {"_shape": ()} | {name: own[name] for name in self._fields}
-            for name, field in free.items():
-                state[name] = field.convert(values[name], owner, name)
-            fitted = self._holding(state)
+            fitted, own, owner = object.__new__(type(self)), self.__dict__, type(self).__name__
+            state = fitted.__dict__
+            for name, field in self._fields.items():
+                state[name] = (
+                    field.convert(values[name], owner, name) if name in free else own[name]
+                )
+            state["_shape"] = ()
             fitted._validate()
             return fitted
         except ValueError as error:
@@ -177,8 +187,8 @@ class Estimator(Formulas):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         own, fitted = self.__dict__, state["fitted_"]._frozen
-        for samplers in ("_default", "_kept"):
-            own.pop(samplers, None)
+        own.pop("_default", None)
+        own.pop("_kept", None)
         own.setdefault("_unfitted", own["_twin"])
         own["fitted_"] = own["_twin"] = fitted
 

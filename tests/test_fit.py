@@ -107,10 +107,9 @@ def test_fixed_parameters_are_held():
         (NegativeBinomial(), [3, 4, 5], "as n grows"),
         (Categorical([1, 1]), [2], "only 0 to 1"),
         (Gaussian().truncate(0, 5), X, "holds 9.0"),
-        (Gaussian().truncate(0), X**4, "no maximum"),
         (Mixture([Gaussian(), Gaussian(1)]), [0, 0, 0, 0, 5, 5, 5], "no maximum"),
     ],
-    ids=range(20),
+    ids=range(19),
 )
 def test_errors_name_the_cause_and_change_nothing(density, data, message):
     before = repr(density)
@@ -131,7 +130,7 @@ def test_bad_weights_keep_the_last_fit(weights, message):
 
 
 def test_a_search_that_does_not_converge_says_so(monkeypatch):
-    monkeypatch.setattr("distkit.fitting._climb._ROUNDS", 1)
+    monkeypatch.setattr("distkit.fitting._climb._ROUNDS", 0)
     with pytest.raises(ValueError, match="did not converge"):
         Cauchy().truncate(-5, 20).fit(X)
 
@@ -195,6 +194,16 @@ def test_counts_are_as_likely_as_by_scipy(truth, peer, bounds):
         peer, x, bounds, optimizer=lambda *a, **k: optimize.differential_evolution(*a, **k, rng=0)
     )
     assert type(truth)().fit(x).score(x) >= -theirs.nllf() / len(x) - 1e-12
+
+
+def test_a_runaway_is_refused_promptly(monkeypatch):
+    calls, real = [], distkit.fitting.log_likelihood
+    monkeypatch.setattr(
+        "distkit.fitting._search.log_likelihood", lambda *a: calls.append(a) or real(*a)
+    )
+    with pytest.raises(distkit.NoMaximumError, match="density__scale goes to inf"):
+        Gaussian().truncate(0).fit(X**4)
+    assert len(calls) < 2000
 
 
 def test_fit_through_truncation():

@@ -125,7 +125,10 @@ def test_equal_values_have_no_maximum(truth):
             for family in (Beta, ChiSquared, Gamma, InverseGaussian, Lognormal, Pareto, Weibull)
         ),
         *((family(), [0.5, 0], "holds 0.0") for family in (InverseGaussian, Lognormal, Pareto)),
-        *((family(), [0.5, 0], "infinite at x = 0") for family in (Beta, ChiSquared, Gamma, Weibull)),
+        *(
+            (family(), [0.5, 0], "infinite at x = 0")
+            for family in (Beta, ChiSquared, Gamma, Weibull)
+        ),
         *((family(2, fixed="shape"), [1, 0], "holds 0.0") for family in (Gamma, Weibull)),
         (Beta(), [0.5, 1], "infinite at x = 1"),
         (Beta(), [0.5, 2], "holds 2.0"),
@@ -150,6 +153,11 @@ def test_a_shape_held_at_1_allows_a_value_on_the_bound():
     assert Beta(1, fixed="a").fit(x).b_ == pytest.approx(-1 / np.log1p(-x).mean())
 
 
+def test_beta_with_b_held_on_tiny_values():
+    x = np.array([1e-120, 1e-100, 1e-90])
+    assert Beta(b=1, fixed="b").fit(x).a_ == pytest.approx(-1 / np.log(x).mean())
+
+
 def test_newton_that_does_not_converge_says_so(monkeypatch):
     monkeypatch.setattr("distkit.fitting._newton._EVALUATIONS", 1)
     with pytest.raises(ValueError, match="did not converge"):
@@ -161,10 +169,12 @@ def test_newton_that_does_not_converge_says_so(monkeypatch):
     [
         Mixture([StudentT(2, 0, 1), StudentT(3, 6, 1)]),
         Mixture([Gamma(2), Weibull(5, 12)], [1, 2]),
+        Mixture([Uniform(-10, 10), Logistic(2, 0.3)]),
         Weibull(2, 3).truncate(1, 5),
+        StudentT(1, 60, 2).truncate(55, 66),
         StudentT(2, 1, 2).truncate(-3),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_composites_beat_the_truth_by_a_little(truth):
     x = truth.sample(2000, rng=0)

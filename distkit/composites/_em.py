@@ -1,12 +1,13 @@
 """Fitting a mixture by expectation-maximisation, which finds a local maximum."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from distkit._estimator import Free
+from distkit._estimator import Estimator, Free
 from distkit.composites._composite import fitted_part
-from distkit.fitting import NoMaximumError, Observations, maximise
+from distkit.fitting import NoMaximumError, Observations, log_likelihood, maximise
 
 _STEPS, _ROUGH_POINTS = 200, 20_000
 _SETTLED = 1e-12
@@ -15,22 +16,41 @@ _SETTLED = 1e-12
 def expectation_maximisation(mixture: Any, data: Observations, free: Free) -> Any:
     """Start from the given components, unless they are alike or far from the data."""
     data = data.tallied() if hasattr(mixture, "pmf") else data
-    rough, failure = data.thinned(_ROUGH_POINTS), None
-    given = _memberships(mixture, rough)[0]
-    starts = [_slices(mixture, rough, overlap) for overlap in (0.0, 0.1)]
-    if _tells_apart(given, rough):
-        starts.insert(0, given)
-    for memberships in starts:
+    rough, fits, failures = data.thinned(_ROUGH_POINTS), [], []
+    for memberships in _starts(mixture, rough):
         try:
             fitted, settled = _iterate(_refit(mixture, rough, memberships, free), rough, free)
             if rough is not data or not settled:
                 # Where components overlap, each step gains little, and a search is quicker.
                 fitted = maximise(fitted, data, free)
-            return fitted
         except ValueError as error:
-            failure = failure or error
-    assert failure
-    raise failure
+            failures.append(error)
+            continue
+        fits.append(fitted)
+        # A bound that is a parameter stays where the start put it, so then each start is tried.
+        if all(
+            a._bounds == b._bounds
+            for a, b in zip(mixture.components, fitted.components, strict=True)
+        ):
+            break
+    if not fits:
+        raise failures[0]
+    return max(fits, key=lambda fitted: log_likelihood(fitted, rough))
+
+
+def _starts(mixture: Any, data: Observations) -> Iterator[Any]:
+    """Ways to share the data out among the components, the likeliest to serve first."""
+    given = _memberships(mixture, data)[0]
+    if _tells_apart(given, data):
+        yield given
+    # A stretch of the data for each, in the order of their medians; then some of the rest too.
+    count = len(mixture.components)
+    order = np.argsort([each.median() for each in mixture.components], kind="stable")
+    stretch = data.quantile(np.arange(1, count) / count).searchsorted(data.x)
+    slices = 1.0 * (np.argsort(order)[:, None] == stretch)
+    possible = np.array([each.logpdf(data.x) > -np.inf for each in mixture.components])
+    for shares in slices, (slices + 0.1) * possible, slices + 0.1:
+        yield np.nan_to_num(shares / shares.sum(axis=0))
 
 
 def _memberships(mixture: Any, data: Observations) -> tuple[Any, float]:
@@ -51,36 +71,40 @@ def _tells_apart(memberships: Any, data: Observations) -> bool:
     return bool(np.all(shares > 1e-3)) and len(np.unique(profiles, axis=0)) == len(profiles)
 
 
-def _slices(mixture: Any, data: Observations, overlap: float) -> Any:
-    """Hand each component a stretch of the data, in the order of their medians."""
-    count = len(mixture.components)
-    order = np.argsort([each.median() for each in mixture.components], kind="stable")
-    stretch = data.quantile(np.arange(1, count) / count).searchsorted(data.x)
-    memberships = overlap + (np.argsort(order)[:, None] == stretch)
-    for row, each in zip(memberships, mixture.components, strict=True):
-        if overlap:  # This start also respects each component's support.
-            row *= each.logpdf(data.x) > -np.inf
-    return np.nan_to_num(memberships / memberships.sum(axis=0))
-
-
-def _refit(mixture: Any, data: Observations, memberships: Any, free: Free) -> Any:
+def _refit(
+    mixture: Any, data: Observations, memberships: Any, free: Free, strict: bool = False
+) -> Any:
     values: dict[str, Any] = {}
     for k, (each, row) in enumerate(zip(mixture.components, memberships, strict=True)):
-        prefix = f"components__{k}__"
-        if row.any() and any(name.startswith(prefix) for name in free):
-            try:
-                values |= fitted_part(each, prefix, data.reweighted(row), free)
-            except NoMaximumError as error:
-                raise NoMaximumError(f"for component {k}, {error}") from None
+        own = {name: field for name, field in free.items() if name.startswith(f"components__{k}__")}
+        if own and row.any():
+            values |= _improved(each, k, data.reweighted(row), own, strict)
     if "weights" in free:
         values["weights"] = [*map(data.average, memberships)]
     return mixture._replaced(values)._frozen
 
 
+def _improved(part: Any, k: int, data: Observations, free: Free, strict: bool) -> dict[str, Any]:
+    """A component's best parameters.
+
+    On the way, its share of the data may have no maximum, as a slice is too light-tailed for a t.
+    Unless `strict`, its first parameter then waits for a later step.
+    """
+    choices, failure = [free, dict([*free.items()][1:])], None
+    for chosen in choices[: 1 if strict or len(free) == 1 else 2]:
+        try:
+            return fitted_part(part, f"components__{k}__", data, chosen)
+        except NoMaximumError as error:
+            failure = failure or error
+    raise NoMaximumError(f"for component {k}, {failure}")
+
+
 def _iterate(mixture: Any, data: Observations, free: Free) -> tuple[Any, bool]:
     """The mixture after some steps, and whether it has settled."""
     height = gain = -np.inf
-    for step in range(_STEPS):
+    # Where each step is itself a search, one search over all the parameters is soon the quicker.
+    searches = any(type(each)._fit is Estimator._fit for each in mixture.components)
+    for step in range(3 if searches else _STEPS):
         memberships, reached = _memberships(mixture, data)
         if not np.isfinite(reached):
             break
@@ -90,4 +114,5 @@ def _iterate(mixture: Any, data: Observations, free: Free) -> tuple[Any, bool]:
             break
         mixture = _refit(mixture, data, memberships, free)
     maximise(mixture, data, {})  # Refuse a component that has closed in on one value.
-    return mixture, bool(abs(gain) < _SETTLED)
+    settled = bool(abs(gain) < _SETTLED)
+    return _refit(mixture, data, memberships, free, strict=True) if settled else mixture, settled

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.tuple import tuple_setitem
 
 from distkit._types import Floats
 from distkit.kernels import (
@@ -19,40 +20,43 @@ from distkit.kernels import (
     maximum,
     minimum,
     reals,
-    store,
     where,
 )
 from distkit.kernels._compile import compile_for
 
 _LANE_NUMBERS = np.arange(float(LANES))
+_MOST_TERMS = 32
 
 
 def averages(function: Callable[..., tuple[Vector, ...]]) -> Callable[..., list[float]]:
-    """Turn `function(x, *parameters)`, which gives a tuple of vectors, into their means.
+    """Turn `function(x, *parameters)`, which gives up to 32 vectors, into their means.
 
     The result is called with `Observations` in place of x, and floats for the parameters.
     """
     inline(function)
 
-    def sums(numbers: Floats, weights: Any, *arguments: Any) -> Floats:
-        n, count = arguments[0].size, len(function(*load_each(arguments, 0)))
-        lanes, totals = np.zeros(count * LANES), np.zeros(count)
+    def sums(out: Floats, numbers: Floats, weights: Any, *arguments: Any) -> int:
+        # A tuple stays in registers, where an array of sums would not.
+        n, totals = arguments[0].size, function(*load_each(arguments, 0))
+        for k in range(len(totals)):
+            totals = tuple_setitem(totals, k, reals(0.0))
         for i in range(0, n, LANES):
             terms, inside = function(*load_each(arguments, i)), load(numbers, 0) < n - i
-            for k in range(count):
-                total = load(lanes, k * LANES)
-                store(
-                    lanes, k * LANES, where(inside, fma(terms[k], load(weights, i), total), total)
-                )
-        for j in range(lanes.size):
-            totals[j // LANES] += lanes[j]
-        return totals
+            weight = load(weights, i)
+            for k in range(len(totals)):
+                total = where(inside, fma(terms[k], weight, totals[k]), totals[k])
+                totals = tuple_setitem(totals, k, total)
+        for k in range(min(len(totals), out.size)):
+            for j in range(LANES):
+                out[k] += lane(totals[k], j)
+        return len(totals)
 
     loop = compile_for(function, sums)
 
     def apply(data: Any, *parameters: float) -> list[float]:
-        weights = 1 / len(data.x) if data.weights is None else data.weights
-        means: list[float] = loop(_LANE_NUMBERS, weights, data.x, *parameters).tolist()
+        out, weights = np.zeros(_MOST_TERMS), data.weights
+        weights = 1 / len(data.x) if weights is None else weights
+        means: list[float] = out[: loop(out, _LANE_NUMBERS, weights, data.x, *parameters)].tolist()
         return means
 
     return apply

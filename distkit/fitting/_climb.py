@@ -44,10 +44,11 @@ def _step_for(f: Objective, t: Floats, height: float, axis: Floats, step: float)
     return step
 
 
-def climb(f: Objective, t: Floats, longest: Floats) -> Summit:
+def climb(f: Objective, t: Floats, longest: Floats, patient: bool = True) -> Summit:
     """Quasi-Newton steps in units found afresh each round, and a simplex where they stall.
 
-    f is -inf where it is undefined, but not at `t`. No unit is longer than `longest`.
+    f is -inf where it is undefined, but not at `t`. No unit is longer than `longest`. Unless
+    `patient`, it gives up after a round that used all its steps, as happens on a curved ridge.
     """
     from scipy.optimize import minimize
 
@@ -89,4 +90,6 @@ def climb(f: Objective, t: Floats, longest: Floats) -> Summit:
             t, height = t + found.x * units, height - found.fun
         if height - before <= TOLERANCE * max(1, abs(height)):
             return Summit(t, height, variances, True)
+        if found.status == 1 and not patient:
+            break
     return Summit(t, height, variances, not len(t))

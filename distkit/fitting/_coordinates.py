@@ -41,7 +41,7 @@ class Coordinate(NamedTuple):
 
 def free_paths(density: Any, held: tuple[str, ...] = ()) -> Iterator[tuple[str, NumericField]]:
     """The numeric parameters, nested ones too, that neither `held` nor any `fixed` names."""
-    held = (*held, *density.fixed, *density._never_fitted)
+    held = ("fixed", *held, *density.fixed, *density._never_fitted)
     for name, field in density._fields.items():
         if name in held:
             continue

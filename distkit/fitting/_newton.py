@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Container, Sequence
 from operator import mul
 
+import numpy as np
+
 from distkit.fitting._observations import NoMaximumError, Observations
 from distkit.kernels import Vector, inline
 
@@ -21,14 +23,15 @@ def _stretched(value: float, step: float) -> float:
 def _ascent(expansion: Expansion, moving: list[int]) -> list[float]:
     """Newton's step, by elimination. Pivots count as positive, so that it always leads uphill."""
     _, gradient, bends = expansion
-    rows, step = [[*bends[i], gradient[i]] for i in moving], [0.0] * len(gradient)
-    for k, i in enumerate(moving):
-        row = rows[k]
+    rows = {i: [*bends[i], gradient[i]] for i in moving}
+    step = [0.0] * len(gradient)
+    for k, (i, row) in enumerate(rows.items(), 1):
         row[i] = abs(row[i]) or 1e-30
-        for other in rows[k + 1 :]:
-            factor = other[i] / row[i]
-            other[:] = [a - factor * b for a, b in zip(other, row, strict=True)]
-    for i, row in zip(moving[::-1], rows[::-1], strict=True):
+        for j in moving[k:]:
+            factor = rows[j][i] / row[i]
+            for column, value in enumerate(row):
+                rows[j][column] -= factor * value
+    for i, row in reversed(rows.items()):
         step[i] = (row[-1] - sum(map(mul, row, step))) / row[i]
     return step
 
@@ -41,19 +44,19 @@ def newton(
     `expand` takes the parameters in the order of `start`. Its derivatives are for relative
     changes, p (1 + t) at t = 0; but those for `loc` are for loc + t scale.
     """
-    moving = [k for k, name in enumerate(start) if name in free]
+    names = list(start)
+    moving = [k for k, name in enumerate(names) if name in free]
     values = {name: float(value) for name, value in start.items()}
     here, reach = expand(*values.values()), 2.0
     for _ in range(_EVALUATIONS):
         step = _ascent(here, moving)
         gain, length = sum(map(mul, step, here[1])), max(map(abs, step))
         share = reach / length if length > reach else 1.0
-        trial = {
-            name: value + share * t * values["scale"]
-            if name == "loc"
-            else _stretched(value, share * t)
-            for (name, value), t in zip(values.items(), step, strict=True)
-        }
+        trial = values.copy()
+        for k in moving:
+            name, t = names[k], share * step[k]
+            value = values[name]
+            trial[name] = value + t * values["scale"] if name == "loc" else _stretched(value, t)
         if gain < _SETTLED:
             return trial if length < 1e-2 else values
         if not math.isfinite(gain) or trial == values:
@@ -119,6 +122,6 @@ def heavy_tailed_start(
                 raise NoMaximumError(
                     f"the density can close in on x = {float(x)!r}, which is {share:.0%} of them"
                 )
-        distances = abs(data.x - middle[0])
-        scale = Observations(distances, data.weights).reweighted(1.0 * (distances > 0)).median
+        distances = np.abs(data.x - middle[0], dtype=np.float64)
+        scale = Observations(distances, data.weights).reweighted(np.sign(distances)).median
     return {"loc": middle[0], "scale": scale}

@@ -107,6 +107,8 @@ class Observations:
 
     def spread(self, about: float) -> Values:
         """The root of the weighted mean square distance from a point."""
+        if 1e-280 < (square := _square(self, about, 1.0)[0]) < 1e280:
+            return math.sqrt(square)
         # A power of two keeps the squares in the range of floats.
         bits = max(math.frexp(max(self.high - about, about - self.low))[1], -1000)
         factor = math.ldexp(1.0, -bits)

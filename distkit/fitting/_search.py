@@ -54,7 +54,7 @@ def maximise(
     search.reach_the_data()
     if len(data.x) > 4 * _ROUGH_POINTS:
         rough = _Search(search.best, data.thinned(_ROUGH_POINTS), free)
-        rough.values = rough.climb(rough.values, rough.real)[0]
+        rough.values = rough.climb(rough.values, rough.real, patient=False)[0]
         # Only a head start: a rough fit may stray where the data themselves would not.
         if search.height(rough.values) > search.height(search.values) and not rough.strayed(
             search.values
@@ -131,7 +131,7 @@ class _Search:
             raise ValueError(impossible_value(self.density, self.data.x.item(worst)))
 
     def climb(
-        self, values: dict[str, Any], chosen: list[Coordinate]
+        self, values: dict[str, Any], chosen: list[Coordinate], patient: bool = True
     ) -> tuple[dict[str, Any], Summit]:
         def at(t: Floats) -> dict[str, Any]:
             return assigned(values, chosen, [*map(Coordinate.decode, chosen, t)])
@@ -140,37 +140,43 @@ class _Search:
         longest = np.array([2 if each.is_logarithmic else np.inf for each in chosen])
         if self.height(at(t)) == -math.inf:
             return values, Summit(t, self.height(values), 0 * t, True)
-        summit = climb(lambda t: min(self.height(at(t)), 1e300), t, longest)
+        summit = climb(lambda t: min(self.height(at(t)), 1e300), t, longest, patient)
         return at(summit.t), summit
 
     def run(self, strict: bool) -> Any:
         start = self.values
-        self.values, summit = self.climb(start, self.real)
+        self.values, summit = self.climb(start, self.real, patient=not strict)
+        if strict and not summit.converged:
+            self._examine(start, summit, strict)
+            self.values, summit = self.climb(self.values, self.real)
         for each in 2 * self.whole:
             summit = self._climb_integer(each, summit)
+        if self._examine(start, summit, strict):
+            self.values, summit = self.climb(self.values, self.real)
+        if strict and not summit.converged:
+            raise ValueError(
+                f"the fit did not converge: the likelihood was still rising at {self.best!r}. "
+                "Start from other parameters, or hold some with fixed=."
+            )
+        return self.best
+
+    def _examine(self, start: dict[str, Any], summit: Summit, strict: bool) -> bool:
+        """Follow up parameters that may be heading for a limit, and say if that led higher."""
         if strict:
             self._refuse_spike()
-        loose = [
-            c
-            for c, v in zip(self.real, summit.variances, strict=True)
-            if c.is_logarithmic and v > 100
-        ]
-        doubtful, moving = {*loose, *self.strayed(start)}, list(self.real)
+        pairs = zip(self.real, summit.variances, strict=True)
+        doubtful = {*(c for c, v in pairs if c.is_logarithmic and v > 100), *self.strayed(start)}
+        moving = list(self.real)
         for each in self.real:
             for limit in each.closed:  # A logarithm never reaches a limit that is itself allowed.
                 on_limit = assigned(self.values, [each], [limit])
                 if each in doubtful and self.height(on_limit) >= summit.height - _FLAT:
                     self.values, moving = on_limit, [c for c in moving if c != each]
+        before = self.values
         for each in moving if strict else ():
             if each in doubtful:
-                self._refuse_runaway(each, start, moving, summit.height)
-        if not summit.converged and strict:
-            raise ValueError(
-                f"the fit did not converge: the likelihood was still rising at {self.best!r}. "
-                "Start "
-                "from other parameters, or hold some with fixed=."
-            )
-        return self.best
+                self._follow_ridge(each, start, [c for c in moving if c != each])
+        return self.values is not before
 
     def _climb_integer(self, each: Coordinate, summit: Summit) -> Summit:
         step = 1
@@ -199,20 +205,21 @@ class _Search:
                 f"the density can close in on x = {x.item(on_one_float.argmax())!r}"
             )
 
-    def _refuse_runaway(
-        self, each: Coordinate, start: dict[str, Any], moving: list[Coordinate], height: float
+    def _follow_ridge(
+        self, each: Coordinate, start: dict[str, Any], rest: list[Coordinate]
     ) -> None:
-        """Push one parameter on by a factor e, and see whether the others can make up for it."""
-        t = each.encode(value_of(self.values, each))
+        """Push one parameter on by factors of e, with the rest following, until the ridge falls."""
+        t, height = each.encode(value_of(self.values, each)), self.height(self.values)
         onward = 1 if t >= each.encode(value_of(start, each)) else -1
-        pushed = assigned(self.values, [each], [each.decode(t + onward)])
-        if (
-            abs(t) > 700
-            or self.climb(pushed, [c for c in moving if c != each])[1].height >= height - _FLAT
-        ):
-            raise NoMaximumError(
-                f"it keeps rising as {each.path} goes to {each.high if onward > 0 else each.low}"
-            )
+        for pushed in t + onward * np.arange(1, 30) if abs(t) < 670 else ():
+            values, summit = self.climb(assigned(self.values, [each], [each.decode(pushed)]), rest)
+            if summit.height < height - _FLAT:
+                return
+            if summit.height < height + 1000 * _FLAT:
+                break
+            self.values, height = values, summit.height
+        limit = each.high if onward > 0 else each.low
+        raise NoMaximumError(f"it keeps rising as {each.path} goes to {limit}")
 
 
 def impossible_value(density: Any, x: float) -> str:

@@ -19,17 +19,20 @@ from distkit.kernels import (
     expm1,
     fma,
     inline,
+    kernel,
+    lane,
     log,
     log1p,
     log_positive,
     maximum,
     minimum,
+    reals,
     uniform,
     wanted,
     where,
 )
 from distkit.special import beta_log_front, beta_log_odds, beta_log_tail, split_odds
-from distkit_continuous._digamma import gaps
+from distkit_continuous._digamma import scalar_gaps
 from distkit_continuous._elementary import log_quotient, log_quotient_given
 from distkit_continuous._gamma import FromGaussians, gamma_entropy, gamma_proposal
 from distkit_continuous._log_tails import LogTails, product
@@ -67,10 +70,13 @@ def _about_mean(x: Vector, mean: Vector) -> tuple[Vector, Vector, Vector]:
     return log_x, log_y, (x - mean) / mean * ((x - mean) / (1.0 - mean))
 
 
+@kernel
 def _expansion(mean: float, log_x: float, log_y: float, a: float, b: float) -> Expansion:
     n = a + b
-    (gap_a, excess_a), (gap_b, excess_b), (gap_n, excess_n) = gaps(a), gaps(b), gaps(n)
-    height = float(_logpdf(mean, a, b)) + (a - 1) * log_x + (b - 1) * log_y
+    gap_a, excess_a = scalar_gaps(a)
+    gap_b, excess_b = scalar_gaps(b)
+    gap_n, excess_n = scalar_gaps(n)
+    height = lane(_logpdf(reals(mean), reals(a), reals(b)), 0) + (a - 1) * log_x + (b - 1) * log_y
     for_a = math.log(mean) + math.log1p(b / a) + log_x + gap_a - gap_n
     for_b = math.log1p(-mean) + math.log1p(a / b) + log_y + gap_b - gap_n
     p, q = a / n, b / n
@@ -127,6 +133,8 @@ class Beta(LogTails):
             if not 0 < end < 1 and (end != bound or name in free or getattr(self, name) != 1):
                 raise NoMaximumError(f"the density can be infinite at x = {float(end)!r}")
         mean = float(data.mean)
+        if not 0 < mean < 1:
+            raise NoMaximumError("all the values are on a bound")
         log_x, log_y, dispersion = _about_mean(data, mean)
         if len(free) == 2:
             if not dispersion:
@@ -135,8 +143,9 @@ class Beta(LogTails):
             start = {"a": mean * n, "b": (1 - mean) * n}
             if min(start.values()) > 1e10:  # So narrow that the moments are as good.
                 return start
-        elif "a" in free:
-            start = {"a": self.b * mean / (1 - mean), "b": self.b}
+        elif "a" in free:  # Where the mean is tiny, the logarithms say more.
+            a = self.b * mean / (1 - mean) + min(self.b, 1 / (1 - math.log(mean) - log_x))
+            start = {"a": a, "b": self.b}
         else:
             start = {"a": self.a, "b": self.a * (1 - mean) / mean}
         return newton(partial(_expansion, mean, log_x, log_y), start, free)

@@ -41,8 +41,11 @@ def digamma_gap(a: Vector) -> Vector:
     return _gaps(a)[0]
 
 
-@kernel
-def gaps(a: float) -> tuple[float, float]:
+@inline
+def scalar_gaps(a: float) -> tuple[float, float]:
     """`digamma_gap` for one number, and -a^2 times its slope."""
     gap, excess = _gaps(reals(a))
     return lane(gap, 0), lane(excess, 0)
+
+
+gaps = kernel(scalar_gaps)  # For callers in Python.

@@ -130,6 +130,11 @@ class Gamma(GammaLaw):
 
 
 @averages
+def _log_multiple(x: Vector, factor: Vector) -> tuple[Vector]:
+    return (log(x * factor),)
+
+
+@averages
 def _deviance(x: Vector, mean: Vector) -> tuple[Vector]:
     """Its mean is log(mean x) - mean(log x), which for narrow data would cancel."""
     return (deviance(mean, x, mean - x) / mean,)
@@ -140,7 +145,9 @@ def best_shape(data: Observations, rate: float | None) -> float:
     if data.low <= 0:
         raise NoMaximumError("the density can be infinite at x = 0.0")
     mean = float(data.mean)
-    (s,) = _deviance(data, mean)
+    s = -_log_multiple(data, 1 / mean)[0]
+    if not 1e-3 < s < 100:
+        (s,) = _deviance(data, mean)
     # Both starts are within a few percent, for any data.
     if rate is None:
         if not s:
@@ -154,7 +161,7 @@ def best_shape(data: Observations, rate: float | None) -> float:
         held = rate is not None
         step = shape * (gap - s - held * math.log(shape)) / (excess + held * shape)
         shape *= math.exp(step)
-        if abs(step) < 1e-8:
+        if abs(step) < 1e-7:
             break
     return shape
 

@@ -36,6 +36,8 @@ class Uniform(Density):
 
     def _validate(self) -> None:
         low, high = self.low, self.high
+        if not self._shape and 0 < float(high) - float(low) < math.inf:
+            return  # The usual case, without NumPy's overhead.
         self._require(low < high, "low must be below high", low, high=high)
         fits = 0.5 * high - 0.5 * low <= 0.5 * sys.float_info.max
         self._require(fits, "low must be within the largest float of high", low, high=high)
