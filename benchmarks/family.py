@@ -30,7 +30,9 @@ def gibbs(family: type[distkit.Density], numpy: Job, **params: np.ndarray) -> Ra
 
 def build_and_draw(density: distkit.Density, frozen: Any) -> Race:
     """Building a density and taking one draw."""
-    params = {name: np.asarray(v).tolist() for name, v in density.get_params().items()}
+    params = {
+        name: np.asarray(v).tolist() for name, v in density.get_params().items() if name != "fixed"
+    }
     return Race(
         f"{density.name}, build and draw",
         lambda: type(density)(**params).sample(rng=rng),

@@ -70,5 +70,6 @@ def output(
 
 def _allowed(dtype: np.dtype[Any], types: tuple[np.dtype[Any], ...], name: str) -> np.dtype[Any]:
     if dtype not in types:
-        raise ValueError(f"{name} must be {' or '.join(map(str, types))}, got {dtype}")
+        choices = "an integer type or float64" if len(types) > 2 else " or ".join(map(str, types))
+        raise ValueError(f"{name} must be {choices}, got {dtype}")
     return dtype

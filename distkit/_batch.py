@@ -79,7 +79,7 @@ def by_label(labels: Indices, count: int) -> Iterator[tuple[int, Indices]]:
 def refuse_many_tables(density: object, count: int) -> None:
     if count > MOST_TABLES:
         raise ValueError(
-            f"{type(density).__name__} needs a table for each element of its array parameters "
-            f"here, and {count} is past the limit of {MOST_TABLES}. Work through fewer elements "
-            "at a time, or give the family formulas (_cdf, _sf, _ppf, _isf) so that it needs none."
+            f"{type(density).__name__} has no formula for this, so it needs a table for each "
+            f"element of its array parameters, and {count} is past the limit of {MOST_TABLES}. "
+            "Work through fewer elements at a time."
         )

@@ -100,6 +100,11 @@ class DiscreteDensity(Density):
         low, high = map(float, self._bounds)
         return CountingLaw(function, low, high, np.ravel(np.asarray(self._hints(), float)), label)
 
+    def _normalised(self, law: Any) -> Any:
+        if -1e-7 <= law.log_integral < -1e-11:  # A list has no error to excuse even so little.
+            raise TooWideError(f"the values of {self!r} lie too far apart, or too far out, to list")
+        return super()._normalised(law)
+
     def _of_laws(self, ask: Callable[[NumericalLaw], float]) -> Values:
         return self._by_members(lambda one, _: ask(one._law_for_summaries), np.zeros(self._shape))
 
@@ -197,5 +202,5 @@ class DiscreteDensity(Density):
             return math.prod(self._shape) <= MOST_TABLES and not self._gives("_cdf")
         try:
             return bool(self._law)
-        except TooWideError:
+        except TabulationError:
             return False

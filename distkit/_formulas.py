@@ -50,7 +50,7 @@ class Formulas(Tabulated):
         return self._moment(1) if self._gives("_moment") else self._of_laws(lambda law: law.mean)
 
     def _var(self) -> Values:
-        return self._std() ** 2
+        return np.square(self._std())
 
     def _std(self) -> Values:
         return np.sqrt(self._var()) if self._gives("_var") else self._of_laws(lambda law: law.std)

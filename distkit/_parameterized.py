@@ -61,7 +61,8 @@ class Parameterized:
             if len(args) > len(cls._positional) or not given.keys().isdisjoint(
                 cls._positional[: len(args)]
             ):
-                raise TypeError(f"{owner}{cls.__signature__} can't take {args} and {given}")
+                problem = f"can't take {args} and {given}: name each parameter, once"
+                raise TypeError(f"{owner}{cls.__signature__} {problem}")
             given.update(zip(cls._positional, args, strict=False))
         state: dict[str, Any] = {}
         shape: Shape = ()

@@ -5,7 +5,20 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from distkit import Cauchy, Exponential, Gaussian, Mixture, NegativeMixture, from_logpdf, from_pdf
+from distkit import (
+    Beta,
+    Cauchy,
+    Exponential,
+    Gaussian,
+    Geometric,
+    Mixture,
+    NegativeMixture,
+    Poisson,
+    SignedMixture,
+    Uniform,
+    from_logpdf,
+    from_pdf,
+)
 from distkit.testing import check_density, check_sampler
 
 inf = np.inf
@@ -200,3 +213,50 @@ def test_parts_are_snapshots_that_set_params_reaches():
     assert density.get_params()["components__1__density__scale"] == 3
     with pytest.raises(ValueError, match="no parameter 'components__2__loc'"):
         density.set_params(components__2__loc=1)
+
+
+@pytest.mark.parametrize(
+    ("density", "low", "high", "x", "expected"),
+    [
+        (
+            TWO_MODES,
+            9,
+            11,
+            9.5,
+            (stats.norm.sf([9, 9.5, 10.5, 11]) @ [1, -1, 1, -1])
+            / 2
+            / (stats.norm.sf(9) - stats.norm.sf(11)),
+        ),
+        (Beta(1e-20, 1e-20), 0.1, 0.9, 0.3, np.log(27 / 7) / np.log(81)),
+        (
+            Mixture([Poisson(1), Poisson(400)]),
+            30,
+            200,
+            31,
+            stats.poisson.pmf([30, 31], 1).sum()
+            / (stats.poisson.sf(29, 1) + stats.poisson.cdf(200, 400)),
+        ),
+    ],
+    ids=["valley", "two poles", "counts"],
+)
+def test_array_windows_in_which_the_tails_cancel(density, low, high, x, expected):
+    windows = density.truncate([low, low], high)
+    np.testing.assert_allclose(windows.cdf(x), expected, rtol=1e-10)
+    np.testing.assert_allclose(windows.ppf(expected * (1 - 1e-10)), x, rtol=1e-7)
+    check_sampler(windows.sampler(), n=2000)
+
+
+def test_truncating_a_spaced_out_count_keeps_its_tail():
+    assert (1000 * Geometric(0.5)).truncate(60_000).mean() == pytest.approx(61_000, rel=1e-13)
+    assert (-(10**7) * Poisson(3)).truncate(high=-1).mean() == pytest.approx(3e7 / np.expm1(-3))
+    with pytest.raises(ValueError, match="too far apart"):
+        Mixture([1000 * Geometric(0.5)]).truncate(60_000)
+    with pytest.raises(ValueError, match=r"2\*\*53"):
+        Poisson(3).truncate(1e17)
+
+
+def test_truncating_flat_cancelling_and_huge_laws():
+    assert Uniform().truncate(0.2, 0.7).var() == pytest.approx(0.25 / 12, rel=1e-12)
+    largest_of_three = SignedMixture([Exponential(rate=r) for r in (1, 2, 3)], [3, -3, 1])
+    assert largest_of_three.truncate(0).mean() == pytest.approx(1 + 1 / 2 + 1 / 3, rel=1e-10)
+    assert Cauchy().truncate(1e200, 3e200).var() == inf

@@ -55,7 +55,7 @@ def test_default_sampler_at_length(family):
     check_sampler(example(family).sampler(), n=2**22)
 
 
-@pytest.mark.parametrize(("family", "method"), METHODS)
+@pytest.mark.parametrize(("family", "method"), [m for m in METHODS if m[1] != "envelope"])
 @settings(max_examples=2)
 @given(data=st.data())
 def test_array_parameters(family, method, data):

@@ -59,7 +59,7 @@ LEVELS = np.array([1e-250, 1e-20, 1e-3, 0.3, 0.5 - 1e-9, 0.9, 1 - 1e-12])
 
 @mp.workdps(90)
 def reference(density, x):
-    params = [mp.mpf(value) for value in density.get_params().values()]
+    params = [mp.mpf(value) for name, value in density.get_params().items() if name != "fixed"]
     return REFERENCES[type(density)](mp.mpf(x), *params)
 
 

@@ -1,14 +1,21 @@
 """Composites of discrete laws."""
 
+import math
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from distkit._density import Density
 from distkit._discrete import DiscreteDensity
+from distkit._parameters import real_array
 from distkit._types import Floats, Values
 from distkit.composites._affine import Affine
 from distkit.composites._mixture import Mixture
 from distkit.composites._truncated import Truncated
+from distkit.numerics.counting import TooWideError
+
+_FEW_ELEMENTS = 64
 
 
 class DiscreteMixture(Mixture, DiscreteDensity):
@@ -47,6 +54,17 @@ class DiscreteAffine(Affine, DiscreteDensity):
     def _log_ratio(self, x: Floats, x0: Values) -> Values:
         return self._logpdf(x) - self._logpdf(x0)
 
+    def truncate(self, low: Any = None, high: Any = None) -> Density:
+        # Truncating the inner law leaves no gaps to search across.
+        d = self._frozen
+        if d._shape or np.ndim(low) or np.ndim(high):
+            return super().truncate(low, high)
+        ends = [-math.inf if low is None else low, math.inf if high is None else high]
+        inner = d._back(real_array(ends, "the window"))
+        return d.density.truncate(*(inner if d.scale > 0 else inner[::-1]))._affine(
+            d.scale, d.shift
+        )
+
     def _for_tails(self, x: Floats) -> Values:
         # Mirrored, X <= x is Z >= z, which the inner sf gives one integer below ceil(z).
         z = (x - self.shift) // np.abs(self.scale)
@@ -74,17 +92,26 @@ class DiscreteTruncated(Truncated, DiscreteDensity):
         return self._bounds[0] - 1, self._bounds[1]
 
     @cached_property
-    def _is_tabulated(self) -> bool:
+    def _is_short(self) -> Values:
         low, high = self._bounds
-        is_short = not self._shape and not np.fmin(high - low, 40 * self.density.std()) > 2**18
-        return is_short or super()._is_tabulated
+        return ~(np.fmin(high - low, 40 * self.density.std()) > 2**18)
+
+    @cached_property
+    def _is_tabulated(self) -> bool:
+        return (not self._shape and bool(self._is_short)) or super()._is_tabulated
+
+    def _tabulate(self) -> Any:
+        law, (mass, error) = super()._tabulate(), self._mass
+        if abs(law.log_integral - mass) > 1e-10 + 100 * error:  # Values far apart can hide.
+            raise TooWideError(f"the values of {self!r} lie too far apart to list")
+        return law
 
     def _unnormalised(self, x: Floats) -> Values:
         return self.density._logpdf(x) + np.zeros(x.shape)
 
     def _quantile(self, q: Floats, upper: bool, least_share: float = 0) -> Values:
-        if not self._is_tabulated:
-            return self._bisect(q, upper)
+        if not self._is_tabulated:  # Only `ppf` needs to settle ties by the window's own cdf.
+            return self._bisect(q, upper) if least_share else super()._quantile(q, upper)
         return self._patched(
             self._law.quantile(q, upper), q < 1e-15, lambda d, q: d._bisect(q, upper), q
         )
@@ -93,4 +120,9 @@ class DiscreteTruncated(Truncated, DiscreteDensity):
         return False
 
     def _default_sampler(self) -> str:
-        return "alias" if self._is_tabulated else "inversion"
+        few = (
+            bool(self._shape)
+            and math.prod(self._shape) <= _FEW_ELEMENTS
+            and bool(np.all(self._is_short))
+        )
+        return "alias" if self._is_tabulated or few else "inversion"

@@ -35,6 +35,10 @@ def _bound(*, default: float) -> Any:
     return _Bound(default=default, infinite=True)
 
 
+def _allowed_error(log_mass: Values) -> Values:
+    return _PROMISED + 1e-14 * np.abs(log_mass)
+
+
 class Truncated(Composite):
     """The distribution of X given `low <= X <= high`, which `density.truncate` builds.
 
@@ -62,11 +66,12 @@ class Truncated(Composite):
         self._require(low < high, rule, self.low, high=self.high, support_from=start, to=end)
         if self.density._truncated_sampler():
             return  # Then every window has mass, and a Gibbs step should pay for no more.
-        rough = self._mass_error > _WORST
         if self._is_tabulated:
             _ = self._law
-        elif np.any(rough):
-            self._patched(0.0, rough, lambda d, _: d._of_laws(lambda law: 0.0), np.zeros(1))
+        elif np.any(self._is_rough):
+            self._patched(
+                0.0, self._is_rough, lambda d, _: d._of_laws(lambda law: 0.0), np.zeros(1)
+            )
 
     def _support(self) -> tuple[Values, Values]:
         start, end = self.density._bounds
@@ -90,9 +95,18 @@ class Truncated(Composite):
 
     @property
     def _is_tabulated(self) -> bool:
-        return not (self._shape or self._mass_error <= ACCURATE)
+        return not (self._shape or (self._mass_error <= ACCURATE and self._mass[0] > -math.inf))
+
+    @cached_property
+    def _is_rough(self) -> Values:
+        """The elements of array parameters that need a table. The rest may round as logpdf does."""
+        mass, error = self._mass
+        return np.asarray((error > np.minimum(_allowed_error(mass), _WORST)) | (mass == -np.inf))
 
     # By a table
+
+    def _thinning(self) -> int:
+        return self.density._thinning()
 
     def _points(self) -> Values:
         return self.density._landmarks()[0]
@@ -111,7 +125,7 @@ class Truncated(Composite):
     def _unnormalised(self, x: Floats) -> Values:
         if not np.isfinite(self.density.logpdf(self._reference)):
             return self.density.logpdf(x)
-        return self.density._log_ratio(x, self._reference)
+        return self.density._log_ratio(x, self._reference) + np.zeros(x.shape)
 
     def _tabulate(self) -> NumericalLaw:
         label = f"the pdf of {self.density!r}"
@@ -124,8 +138,9 @@ class Truncated(Composite):
                 )
         except TabulationError as error:
             window = f"[{self.low}, {self.high}]"
+            cause = str(error).partition(": name a place")[0]  # There are no points= to give here.
             raise type(error)(
-                f"can't truncate to {window}; choose a window with more mass: {error}"
+                f"can't truncate to {window}; choose another window: {cause}"
             ) from None
         return law
 
@@ -135,9 +150,7 @@ class Truncated(Composite):
         if self._is_tabulated:
             return self._unnormalised(x) - self._law.log_integral
         values = self.density._logpdf(x) - self._mass[0]
-        return self._patched(
-            values, np.asarray(self._mass_error > _WORST), Truncated._logpdf_by_element, x
-        )
+        return self._patched(values, self._is_rough, Truncated._logpdf_by_element, x)
 
     def _logpdf_by_element(self, x: Floats) -> Values:
         return self._by_laws(lambda law, x: law.logpdf(x), x)
@@ -153,16 +166,12 @@ class Truncated(Composite):
             return np.log(self._law.tail(x, upper))
         low, high = self._window
         mass, error = log_mass(self.density, *((x, high) if upper else (low, x)))
-        # Far out, with array parameters, the rounding of the logarithms is allowed to stand.
-        allowed = _PROMISED + 1e-13 * np.abs(self._mass[0]) * bool(self._shape)
-        rough = (error > allowed + 1e-14 * np.abs(mass)) | (self._mass_error > allowed)
+        rough = self._is_rough | (error > _allowed_error(np.where(mass > -np.inf, mass, 0)))
 
         def by_table(d: Truncated, x: Floats) -> Values:
             return np.log(d._by_laws(lambda law, at: law.tail(at, upper), x))
 
-        return self._patched(
-            np.minimum(mass - self._mass[0], 0), rough & (mass > -np.inf), by_table, x
-        )
+        return self._patched(np.minimum(mass - self._mass[0], 0), rough, by_table, x)
 
     def _cdf(self, x: Floats) -> Values:
         return np.exp(self._log_share(x, upper=False))
@@ -186,11 +195,11 @@ class Truncated(Composite):
     @cached_property
     def _outside(self) -> tuple[Values, Values]:
         """The inner density's mass below the window, and above it."""
-        return self.density.cdf(self._bounds[0]), self.density.sf(self._bounds[1])
+        return self.density.cdf(self._window[0]), self.density.sf(self._window[1])
 
     def _quantile(self, q: Floats, upper: bool, least_share: float = 0) -> Values:
         """The inner quantile, solved afresh where the mass sought is under `least_share` of it."""
-        if self._is_tabulated or not (self._shape or self._has_quick_ppf()):
+        if self._is_tabulated or not (self._shape or self._has_quick_ppf() or hasattr(self, "pmf")):
             return self._law.quantile(q, upper)
         mass = np.exp(self._mass[0])
         near, far = self._outside[::-1] if upper else self._outside
@@ -211,7 +220,13 @@ class Truncated(Composite):
                 sought
                 < np.maximum(TINY, least_share * np.minimum(near + q * mass, far + (1 - q) * mass))
             )
-        x = self._patched(x, np.asarray(unsafe), lambda d, q: d._bisect(q, upper), q)
+        x = self._patched(x, unsafe & ~self._is_rough, lambda d, q: d._bisect(q, upper), q)
+        x = self._patched(
+            x,
+            self._is_rough,
+            lambda d, q: d._by_laws(lambda law, at: law.quantile(at, upper), q),
+            q,
+        )
         return np.clip(x, *self._bounds, out=x)
 
     def _from_far_end(self, q: Floats, upper: bool) -> Values:

@@ -26,6 +26,7 @@ def log_mass(density: Density, a: Values, b: Values) -> tuple[Floats, Floats]:
     rounding = density._rounding(a) + density._rounding(b)
     error = (_LOG_ROUNDING * (4 - whole) + np.where(rounding, rounding / np.exp(whole), 0)) / kept
     mass, error = whole + np.log(kept), np.where(error >= 0, error, np.inf)
+    error[(whole == -np.inf) | (a >= b)] = 0  # There the mass is 0 for a reason.
     narrow = (error > ACCURATE) & ~(kept > 0.5) & np.isfinite(b - a)
     if narrow.any():
         part = flagged(density, narrow)

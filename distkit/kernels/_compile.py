@@ -48,7 +48,7 @@ def compile_for(owner: Any, function: F) -> F:
         function.__module__ = owner.__module__
         function.__qualname__ = f"{owner.__qualname__}.{function.__name__}"
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    dispatcher._cache = _SourceKeyedCache(owner, function.__qualname__)
+    dispatcher._cache = _SourceKeyedCache(owner, function)
     return cast(F, dispatcher)
 
 
@@ -59,8 +59,9 @@ class _SourceKeyedCache(NullCache):  # type: ignore[misc]
     in one index, where two processes that compile at once can each claim the same number.
     """
 
-    def __init__(self, owner: FunctionType, name: str) -> None:
-        self._owner, self._name = owner, name
+    def __init__(self, owner: FunctionType, loop: Any) -> None:
+        self._owner, self._name = owner, loop.__qualname__
+        self._loop_file = Path(loop.__code__.co_filename)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         self._entry = self._open(sig, target_context.codegen().magic_tuple())
@@ -79,7 +80,7 @@ class _SourceKeyedCache(NullCache):  # type: ignore[misc]
         if any(function.__closure__ for function in used):
             return NullCache()  # Captured values are compiled in, but stand in no source file.
         files = {Path(function.__code__.co_filename) for function in used}
-        files.update(Path(__file__).parent.glob("*.py"))
+        files.update([self._loop_file], Path(__file__).parent.glob("*.py"))
         try:
             key = repr((sig, processor, sorted(map(_file_digest, files))))
             stand_in = FunctionType(owner.__code__, owner.__globals__)

@@ -34,6 +34,8 @@ class CountingLaw:
         self, logf: Callable[[Floats], Values], low: float, high: float, hints: Floats, label: str
     ) -> None:
         self._logf, self._label = logf, label
+        if low >= LARGEST or high <= -LARGEST:
+            raise TooWideError(f"{label} lies beyond 2**53, where floats skip integers")
         self.first, last = (low, high) if high - low < _LONG else self._span(low, high, hints)
         if last - self.first >= MOST_TERMS:
             raise TooWideError(
