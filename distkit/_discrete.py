@@ -41,6 +41,22 @@ class DiscreteDensity(Density):
         """log P(X = x); the same as `logpdf`."""
         return self.logpdf(x)
 
+    def cdf(self, x: ArrayLike) -> Values:
+        """P(X <= x)."""
+        law = self._frozen
+        if isinstance(x, int | float) and law._bulk_is_short:  # One point is quickest looked up.
+            first, last = law._bulk_ends
+            if first <= x <= last:
+                return law._rising_bulk[0][math.floor(x) - int(first)]
+        return super().cdf(x)
+
+    @cached_property
+    @quietly
+    def _bulk_is_short(self) -> bool:
+        if self._shape or not all(map(self._gives, ("_cdf", "_mean", "_var"))):
+            return False
+        return self._bulk_ends[1] - self._bulk_ends[0] <= _SHORT_BULK
+
     @quietly
     def _at_points(
         self,
@@ -158,6 +174,7 @@ class DiscreteDensity(Density):
             return 0.0, math.inf
         return float(max(low, np.floor(mean - reach))) - 1, float(min(high, np.ceil(mean + reach)))
 
+    @quietly
     def _bulk(self, upper: bool) -> tuple[Floats, Floats]:
         """The cdf, or minus the sf, over the bulk; and the quantile for each place among them."""
         k = np.arange(self._bulk_ends[0], self._bulk_ends[1] + 1)

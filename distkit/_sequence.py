@@ -13,7 +13,7 @@ from distkit._batch import chosen, flattened
 from distkit._stream import Stream
 from distkit._threads import share
 from distkit._types import Floats, Values
-from distkit.kernels import kernel
+from distkit.kernels import LANES, bitmask, kernel, load, reals, store, to_bits
 
 if TYPE_CHECKING:
     from distkit._sampler import Sampler
@@ -115,6 +115,13 @@ def fill_blocks(
             if not skipped and out.dtype == np.float64:
                 _fill(part, stream.block(number), target)
                 continue
+            if not skipped and out.dtype == np.int64:
+                # In place, so that waiting for memory overlaps with drawing.
+                _fill(part, stream.block(number), draws := target.view(np.float64))
+                done = _small_to_integers(draws, target.view(np.uint64))
+                if done < length:
+                    _round_into(target[done:], draws[done:].copy(), part)
+                continue
             if scratch is None:
                 scratch = np.empty(min(block, stop))
             kept = slice(skipped, length)
@@ -151,11 +158,25 @@ def _integer_range(dtype: np.dtype[Any]) -> tuple[float, float]:
 
 @kernel
 def _to_integers(draws: Floats, out: NDArray[Any], low: float, high: float) -> bool:
-    outside = 0
-    for i in range(len(draws)):
-        outside += (draws[i] < low) | (draws[i] > high)
-        out[i] = min(max(draws[i], low), high)
-    return outside == 0
+    outside = reals(0.0) > 0.0
+    for i in range(0, len(draws), LANES):
+        outside |= (load(draws, i) < low) | (load(draws, i) > high)
+    if bitmask(outside):
+        return False
+    for k in range(np.uint64(len(draws))):
+        out[k] = draws[k]
+    return True
+
+
+@kernel
+def _small_to_integers(draws: Floats, words: NDArray[np.uint64]) -> int:
+    """Convert as far as the draws stay below 2**51, where adding a constant does it."""
+    for i in range(0, len(draws), LANES):
+        x = load(draws, i)
+        if bitmask(abs(x) >= 2.0**51):
+            return i
+        store(words, i, to_bits(x + 1.5 * 2.0**52) - 0x4338000000000000)
+    return len(draws)
 
 
 def _round_into(target: NDArray[Any], draws: Floats, sampler: "Sampler") -> None:

@@ -225,6 +225,9 @@ def test_dtypes():
     assert draws.dtype == np.int64
     assert isinstance(Poisson().sample(), np.int64)
     np.testing.assert_array_equal(Poisson(200).sample(10**5, rng=0, dtype=np.int16), draws)
+    for signed in (-Poisson(200), Poisson(2.0**51)):
+        as_floats = signed.sample(300_001, rng=0, dtype=float)
+        np.testing.assert_array_equal(signed.sample(300_001, rng=0), as_floats)
     with pytest.raises(ValueError, match="overflows uint8"):
         Poisson(300).sample(9, dtype=np.uint8)
     with pytest.raises(ValueError, match=r"overflows 2\*\*53"):

@@ -35,11 +35,11 @@ from distkit.kernels import (
     where,
 )
 from distkit.numerics.roots import bisect_integers
-from distkit.samplers import CompiledRejection
 from distkit.special import beta_tail, log_beta_tail
 from distkit_discrete._counts import (
     HAT_MARGIN,
     SMALL_MEAN,
+    Hormann,
     TabledLater,
     search_from_zero,
     under_hat,
@@ -157,10 +157,7 @@ def _draws(random: Generator, n: Vector, success: Vector) -> tuple[Vector, Vecto
     return where(success > 0.5, n - k, k), accepted & (k <= n)
 
 
-class BinomialSampler(TabledLater, CompiledRejection):
-    """Inversion below a mean of 10, and Hörmann's transformed rejection (1993) from there on."""
-
-    name = "hormann"
+class BinomialSampler(TabledLater, Hormann):
     applies_to = Binomial
     kernel = staticmethod(_draws)
 

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from distkit import Floats, Sampler, Stream
+from distkit import Floats, Sampler, Stream, Values
 from distkit.kernels import Vector, bitmask, floor, fma, inline, log_positive, reals, where
 from distkit.numerics.alias import AliasTable
+from distkit.samplers import CompiledRejection
 
 LARGEST_MEAN = 8e15  # Draws then stay below 2**53.
 SMALL_MEAN = 10.0
@@ -15,6 +16,29 @@ SMALL_MEAN = 10.0
 HAT_MARGIN = 1.02
 
 _DIRECT_DRAWS, _LARGEST_TABLE = 2048, 2**16
+
+
+def fill_in_rounds(kernel: Any, stream: Stream, out: Floats, *parameters: Values) -> bool:
+    """Gather the slots that fail and try them together, which beats in place for a costly test."""
+    kernel.once(stream.key, out, *parameters)
+    slots = np.flatnonzero(np.isnan(out))
+    if len(slots):
+        again = np.empty(len(slots))
+        rest = [each[slots] if np.ndim(each) else each for each in parameters]
+        fill_in_rounds(kernel, stream, again, *rest)
+        out[slots] = again
+    return True
+
+
+class Hormann(CompiledRejection):
+    """Inversion below a mean of 10, and Hörmann's transformed rejection (1993) from there on."""
+
+    name = "hormann"
+
+    def _fill(self, stream: Stream, out: Floats) -> bool | None:
+        if self._shape:
+            return fill_in_rounds(self.kernel, stream, out, *self._arguments())
+        return super()._fill(stream, out)
 
 
 class TabledLater(Sampler):

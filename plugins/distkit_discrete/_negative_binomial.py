@@ -21,7 +21,7 @@ from distkit.kernels import Vector, elementwise, log, where
 from distkit.special import beta_tail, log_beta_tail
 from distkit_continuous import Gamma
 from distkit_discrete._binomial import log_trials
-from distkit_discrete._counts import LARGEST_MEAN, TabledLater
+from distkit_discrete._counts import LARGEST_MEAN, TabledLater, fill_in_rounds
 from distkit_discrete._poisson import poisson_draws
 
 
@@ -125,7 +125,7 @@ class _Mixing(TransformSampler):
     def _fill(self, stream: Stream, out: Floats) -> bool | None:
         rates = self._gamma.draw(stream, len(out))
         rates *= (1 - self.density.p) / self.density.p
-        return poisson_draws(stream.key, out, rates)
+        return fill_in_rounds(poisson_draws, stream, out, rates)
 
 
 class GammaPoisson(TabledLater, _Mixing):

@@ -24,12 +24,12 @@ from distkit.kernels import (
     uniform,
     where,
 )
-from distkit.samplers import CompiledRejection
 from distkit.special import gamma_tail, log_gamma_tail
 from distkit_discrete._counts import (
     HAT_MARGIN,
     LARGEST_MEAN,
     SMALL_MEAN,
+    Hormann,
     TabledLater,
     search_from_zero,
     under_hat,
@@ -112,9 +112,6 @@ def poisson_draws(random: Generator, rate: Vector) -> tuple[Vector, Vector]:
     return k, accepted
 
 
-class PoissonSampler(TabledLater, CompiledRejection):
-    """Inversion below a mean of 10, and Hörmann's transformed rejection (1993) from there on."""
-
-    name = "hormann"
+class PoissonSampler(TabledLater, Hormann):
     applies_to = Poisson
     kernel = staticmethod(poisson_draws)
