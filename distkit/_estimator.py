@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -97,7 +98,7 @@ class Estimator(Formulas):
         start = self.__dict__.get("_unfitted") or self._twin
         data = Observations.of(X, sample_weight)
         try:
-            fitted = start._fitted(data, dict(free_paths(start)))
+            fitted = start._fitted(data, start._free)
         except NoMaximumError as error:
             problem = (
                 f"the likelihood of {self._public_class().__name__} has no maximum for these data"
@@ -107,6 +108,10 @@ class Estimator(Formulas):
             ) from None
         self.__setstate__({"fitted_": fitted})
         return self
+
+    @cached_property
+    def _free(self) -> Free:
+        return dict(free_paths(self))
 
     def _fitted(self, data: Observations, free: Free) -> Self:
         """A frozen density with the best parameters."""

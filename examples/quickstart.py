@@ -32,7 +32,7 @@ print(f"{N:,} draws from each family. The first run also compiles, for some seco
 print(f"{'':18}{'KS distance':>12}{'p-value':>9}{'distkit':>10}{'NumPy':>10}{'speed-up':>10}")
 for name, peer in PEERS.items():
     density = distkit.get(name)
-    fit = stats.ks_1samp(density.sample(N, rng=42), density.cdf, method="asymp")
+    fit = stats.ks_1samp(density.sample(N, rng=rng), density.cdf, method="asymp")
     ours, theirs = nanoseconds_a_draw(density.sample), nanoseconds_a_draw(peer)
     times = f"{ours:7.2f} ns{theirs:7.2f} ns{theirs / ours:9.1f}x"
     print(f"{name:18}{fit.statistic:12.5f}{fit.pvalue:9.3f}{times}")

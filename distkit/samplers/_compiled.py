@@ -25,8 +25,8 @@ class Compiled(Sampler):
 
     def __init__(self, density: Any) -> None:
         super().__init__(density)
-        # Array parameters are laid out for a whole block, which should then stay in cache.
-        self._block = 2**16 if self._shape else KERNEL_BLOCK
+        # Array parameters, and the pass that turns draws into integers, need a block in cache.
+        self._block = 2**16 if self._shape or hasattr(self.density, "pmf") else KERNEL_BLOCK
 
     def _arguments(self) -> tuple[Any, ...]:
         """Hook: what the kernel takes after `random`; by default the density's parameters."""

@@ -15,7 +15,7 @@ SMALL_MEAN = 10.0
 # With the published constants, the Poisson pmf rises 0.56% above its hat near a mean of 13.25.
 HAT_MARGIN = 1.02
 
-_DIRECT_DRAWS, _LARGEST_TABLE = 2048, 2**16
+_DIRECT_DRAWS, _LARGEST_TABLE = 1024, 2**16
 
 
 def fill_in_rounds(kernel: Any, stream: Stream, out: Floats, *parameters: Values) -> bool:
@@ -49,7 +49,7 @@ class TabledLater(Sampler):
 
     def __init__(self, density: Any) -> None:
         super().__init__(density)
-        self._block = 2**16
+        self._block = 2**16 if self._shape else 2**17
 
     @cached_property
     @np.errstate(all="ignore")
