@@ -1,5 +1,6 @@
 """The discrete families."""
 
+import warnings
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,6 +11,9 @@ from benchmarks import family
 from benchmarks.peers import N, mkl, rng
 from benchmarks.race import Race
 from distkit import Binomial, Categorical, Geometric, NegativeBinomial, Poisson
+
+# SciPy's set-up warns of its own rounding at a million weights.
+warnings.filterwarnings("ignore", ".*squared histogram")
 
 
 def discrete_draws() -> Iterator[Race]:

@@ -31,8 +31,8 @@ def founding() -> Iterator[Race]:
         "cauchy": (rng.standard_cauchy, mkl("standard_cauchy"), stats.cauchy()),
     }
     for family, method, over_numpy, over_mkl in [
-        ("gaussian", "box_muller", 12, 2),
-        ("gaussian", "ziggurat", 8, 1.4),
+        ("gaussian", "ziggurat", 12, 2),
+        ("gaussian", "box_muller", 8, 1.4),
         ("exponential", "ziggurat", 4, 3),
         ("exponential", "inversion", 4, 3),
         ("cauchy", "inversion", 20, 6),

@@ -21,7 +21,7 @@ _DIRECT_DRAWS, _LARGEST_TABLE = 1024, 2**16
 def fill_in_rounds(kernel: Any, stream: Stream, out: Floats, *parameters: Values) -> bool:
     """Gather the slots that fail and try them together, which beats in place for a costly test."""
     kernel.once(stream.key, out, *parameters)
-    slots = np.flatnonzero(np.isnan(out))
+    (slots,) = np.isnan(out).nonzero()
     if len(slots):
         again = np.empty(len(slots))
         rest = [each[slots] if np.ndim(each) else each for each in parameters]

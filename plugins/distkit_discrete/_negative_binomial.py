@@ -48,7 +48,7 @@ class NegativeBinomial(DiscreteDensity):
     p: Parameter = parameter(default=0.5, above=0, at_most=1)
 
     def _validate(self) -> None:
-        farthest = self.n + 10 * np.sqrt(self.n) + 40  # For the gamma variable of `GammaPoisson`.
+        farthest = self.n + 10 * self.n**0.5 + 40  # For the gamma variable of `GammaPoisson`.
         rule = "p must be large enough for draws to stay below 2**53"
         self._require(farthest * (1 - self.p) <= LARGEST_MEAN * self.p, rule, self.p, n=self.n)
 

@@ -89,7 +89,7 @@ class Gaussian(Density):
         return {"loc": loc, "scale": data.spread(loc)}
 
     def _default_sampler(self) -> str:
-        return "box_muller"
+        return "ziggurat"
 
     def _truncated_sampler(self) -> str:
         return "robert"
