@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from distkit._cached import cached_property
 from distkit._density import Density
 from distkit._discrete import DiscreteDensity
 from distkit._estimator import Free
@@ -64,6 +65,7 @@ __all__ = [
     "TableSampler",
     "TransformSampler",
     "Values",
+    "cached_property",
     "from_logpdf",
     "from_pdf",
     "from_scipy",

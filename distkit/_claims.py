@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
+from distkit._cached import cached_property
 from distkit._text import folded
 
 OWN_PACKAGE = "scikit-distkit"

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from distkit._batch import MOST_TABLES, broadcast
+from distkit._cached import cached_property
 from distkit._density import Density, quietly
 from distkit._formulas import TINY
 from distkit._types import Floats, Values

@@ -3,12 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distkit._cached import cached_property
 from distkit._formulas import Formulas
 from distkit._parameterized import show
 from distkit._parameters import Field, NumericField, setting

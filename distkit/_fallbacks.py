@@ -3,12 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from distkit._batch import MOST_TABLES, broadcast, by_label, element, refuse_many_tables
+from distkit._cached import cached_property
 from distkit._parameterized import Parameterized
 from distkit._types import Floats, Values
 from distkit.numerics.integrand import Integrand, TabulationError

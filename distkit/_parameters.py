@@ -5,12 +5,12 @@ import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Number
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from distkit._cached import cached_property
 from distkit._types import Floats, Shape, Values
 
 Parameter: TypeAlias = Any

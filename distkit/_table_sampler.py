@@ -3,12 +3,12 @@
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from distkit._batch import by_label, chosen, element, refuse_many_tables
+from distkit._cached import cached_property
 from distkit._density import quietly
 from distkit._sampler import Sampler
 from distkit._stream import Stream

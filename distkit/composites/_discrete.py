@@ -1,11 +1,11 @@
 """Composites of discrete laws."""
 
 import math
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from distkit._cached import cached_property
 from distkit._density import Density
 from distkit._discrete import DiscreteDensity
 from distkit._parameters import real_array

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
+from distkit._cached import cached_property
 from distkit._density import Density
 from distkit._estimator import Free
 from distkit._parameters import NumericField, Parameter

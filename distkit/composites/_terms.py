@@ -3,10 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
+from distkit._cached import cached_property
 from distkit._density import Density
 from distkit._formulas import HINT_LEVELS
 from distkit._parameters import NumericField

@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from distkit._cached import cached_property
 from distkit._density import Density
 from distkit._formulas import TINY
 from distkit._parameters import NumericField, Parameter

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 
+from distkit._cached import cached_property
 from distkit._types import Floats, Values
 from distkit.numerics.alias import AliasTable
 from distkit.numerics.integrand import TabulationError

@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
+from distkit._cached import cached_property
 from distkit._types import Floats, Values
 from distkit.numerics.integrand import Integrand, NotIntegrableError, TabulationError
 from distkit.numerics.panels import END, START

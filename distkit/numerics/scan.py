@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from distkit._cached import cached_property
 from distkit._types import Flags, Floats, Values
 from distkit.kernels import Vector, elementwise, exp, kernel, log, maximum, minimum, where
 from distkit.numerics import grids, mending

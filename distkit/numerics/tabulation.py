@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.polynomial import legendre, polynomial
 
+from distkit._cached import cached_property
 from distkit._types import Floats, Values
 from distkit.kernels import (
     LANES,

@@ -1,7 +1,6 @@
 """The lognormal distribution."""
 
 import math
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,6 +14,7 @@ from distkit import (
     Parameter,
     Stream,
     Values,
+    cached_property,
     parameter,
 )
 from distkit.kernels import (

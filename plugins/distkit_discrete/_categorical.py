@@ -1,12 +1,20 @@
 """The categorical distribution."""
 
 import math
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from distkit import DiscreteDensity, Floats, Free, Observations, Parameter, Values, parameter
+from distkit import (
+    DiscreteDensity,
+    Floats,
+    Free,
+    Observations,
+    Parameter,
+    Values,
+    cached_property,
+    parameter,
+)
 from distkit.numerics.alias import AliasTable
 from distkit.samplers import Alias
 

@@ -1,11 +1,10 @@
 """What the samplers of counts share."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from distkit import Floats, Sampler, Stream, Values
+from distkit import Floats, Sampler, Stream, Values, cached_property
 from distkit.kernels import Vector, bitmask, floor, fma, inline, log_positive, reals, where
 from distkit.numerics.alias import AliasTable
 from distkit.samplers import CompiledRejection

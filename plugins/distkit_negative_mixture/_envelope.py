@@ -1,11 +1,10 @@
 """Rejection under a staircase, whose cost doesn't depend on how much of a mixture cancels."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from distkit import Floats, RejectionSampler, Stream, Values
+from distkit import Floats, RejectionSampler, Stream, Values, cached_property
 from distkit.numerics.staircase import Staircase
 from distkit_negative_mixture._difference import Difference
 

@@ -2,11 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
-from distkit import Density, DiscreteDensity, Floats, Mixture, Parameter, Values, parameter, part
+from distkit import (
+    Density,
+    DiscreteDensity,
+    Floats,
+    Mixture,
+    Parameter,
+    Values,
+    cached_property,
+    parameter,
+    part,
+)
 from distkit_negative_mixture._difference import EPSILON, Difference
 from distkit_negative_mixture._ratio import largest_ratio
 

@@ -1,11 +1,19 @@
 """One Gaussian less a multiple of another."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from distkit import Floats, Free, Observations, Parameter, Stream, Values, parameter
+from distkit import (
+    Floats,
+    Free,
+    Observations,
+    Parameter,
+    Stream,
+    Values,
+    cached_property,
+    parameter,
+)
 from distkit.kernels import (
     KERNEL_BLOCK,
     Generator,
