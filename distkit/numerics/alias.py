@@ -11,13 +11,17 @@ import numpy as np
 from distkit._types import Floats
 from distkit.kernels import LANES, Key, from_bits, gather1, generator, kernel, store, where, words
 
+# Round probabilities, such as sixteenths, fill columns exactly. With a limit of 1, the pairing and
+# so the draws would hinge on the last bit of NumPy's exp, which differs between processors.
+_FULL = 1 - 1e-12
+
 
 @kernel
 def _pair_up(weights: Floats, scale: float, order: Any, table: Any) -> None:
     columns, n = len(table), len(weights)
     light, heavy, heaviest = 0, columns, 0
     for k in range(columns):  # Light columns to the front and heavy ones to the back, unbranched.
-        is_heavy = k < n and weights[k] * scale >= 1
+        is_heavy = k < n and weights[k] * scale >= _FULL
         order[light] = order[heavy - 1] = k
         light, heavy = light + (not is_heavy), heavy - is_heavy
         heaviest = k if k < n and weights[k] > weights[heaviest] else heaviest
@@ -32,7 +36,7 @@ def _pair_up(weights: Floats, scale: float, order: Any, table: Any) -> None:
         while True:
             table[k] = np.uint64(height * 2.0**64) & ~low_bits | np.uint64(donor)
             left -= 1 - height
-            if left >= 1 or heavy + 1 >= columns:  # The last donor makes up for all rounding.
+            if left >= _FULL or heavy + 1 >= columns:  # The last donor makes up for all rounding.
                 break
             k, height, heavy = donor, max(left, 0.0), heavy + 1
             donor = order[heavy]
@@ -51,7 +55,10 @@ def _draws(key: Key, out: Floats, table: Any, first: float) -> None:
 
 
 class AliasTable:
-    """Draws `first + k` in proportion to `weights[k]`, each to within 2^-64."""
+    """Draws `first + k` in proportion to `weights[k]`, each to within 2^-64.
+
+    A column that is within 1e-12 of full counts as full.
+    """
 
     def __init__(self, weights: Floats, first: float = 0.0) -> None:
         columns = 1 << (len(weights) - 1).bit_length()
