@@ -4,6 +4,7 @@ site_description: Fast, checked random variates from any univariate density
 nav:
   - Home: index.md
   - Sampling: sampling.md
+  - Reproducibility and parallel use: parallel.md
   - Sample your own density: own-density.md
   - Composing densities: composing.md
   - Fitting: fitting.md

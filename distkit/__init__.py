@@ -24,6 +24,7 @@ from distkit.composites import Mixture
 from distkit.fitting import NoMaximumError, Observations
 
 if TYPE_CHECKING:  # At run time `__getattr__` supplies these.
+    from distkit import dask as dask
     from distkit import plot as plot
     from distkit import testing as testing
     from distkit_cauchy import Cauchy as Cauchy
@@ -77,7 +78,7 @@ __all__ = [
     "registry",
 ]
 
-_LAZY_MODULES = "plot", "testing"
+_LAZY_MODULES = "dask", "plot", "testing"
 
 
 def __getattr__(name: str) -> Any:

@@ -51,12 +51,12 @@ def output(
     """The array to fill: a new one, or `out` once it has been checked."""
     shape = batch if size is None else as_shape(size) + batch
     if dtype is not None:
-        dtype = _allowed(np.dtype(dtype), types, "dtype")
+        dtype = allowed_type(np.dtype(dtype), types, "dtype")
     if out is None:
         return np.empty(shape, types[0] if dtype is None else dtype)
     if not isinstance(out, np.ndarray):
         raise TypeError(f"out must be a NumPy array, got {type(out).__name__}")
-    _allowed(out.dtype, types if dtype is None else (dtype,), "the dtype of out")
+    allowed_type(out.dtype, types if dtype is None else (dtype,), "the dtype of out")
     if size is not None and out.shape != shape:
         raise ValueError(f"out must have shape {shape} for size={size!r}, got {out.shape}")
     if out.shape[out.ndim - len(batch) :] != batch:
@@ -68,7 +68,9 @@ def output(
     return out
 
 
-def _allowed(dtype: np.dtype[Any], types: tuple[np.dtype[Any], ...], name: str) -> np.dtype[Any]:
+def allowed_type(
+    dtype: np.dtype[Any], types: tuple[np.dtype[Any], ...], name: str
+) -> np.dtype[Any]:
     if dtype not in types:
         choices = "an integer type or float64" if len(types) > 2 else " or ".join(map(str, types))
         raise ValueError(f"{name} must be {choices}, got {dtype}")

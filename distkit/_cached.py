@@ -15,6 +15,9 @@ class cached_property(functools.cached_property[T]):
 
     if not TYPE_CHECKING:  # The inherited annotations hold.
 
+        def __init__(self, func):
+            self.func, self.attrname, self.__doc__ = func, None, func.__doc__
+
         def __get__(self, instance, owner=None):
             if instance is None:
                 return self

@@ -266,15 +266,13 @@ class Density(Estimator):
 
     # Composing
 
-    _composites: ClassVar[dict[str, Callable[..., "Density"]]] = {}
-
     # So that `array * density` comes here, and is no array of densities.
     __array_ufunc__ = None
     __pandas_priority__ = 5000
 
     def truncate(self, low: ArrayLike | None = None, high: ArrayLike | None = None) -> "Density":
         """The distribution given that `low <= X <= high`. The bounds may be arrays."""
-        return self._composites["truncated"](self, low, high)
+        return _composite("truncated", self, low, high)
 
     def _affine(self, scale: Any = 1.0, shift: Any = 0.0) -> "Density":
         if isinstance(scale, Density) or isinstance(shift, Density):
@@ -282,7 +280,7 @@ class Density(Estimator):
                 "arithmetic changes a density's variable, so it takes a number, not another "
                 "density. To add densities use Mixture, and to subtract them SignedMixture."
             )
-        return self._composites["affine"](self, scale, shift)
+        return _composite("affine", self, scale, shift)
 
     def __mul__(self, scale: ArrayLike) -> "Density":
         return self._affine(scale)
@@ -305,6 +303,12 @@ class Density(Estimator):
     @quietly
     def __truediv__(self, by: ArrayLike) -> "Density":
         return self * (by if isinstance(by, Density) else 1 / real_array(by, "the divisor"))
+
+
+def _composite(name: str, *args: Any) -> Density:
+    """By name, since the composites extend `Density` and so can't be imported here."""
+    built: Density = catalog.built_in(name)(*args)
+    return built
 
 
 def _all_between(low: Values, x: Floats, high: Values) -> bool:

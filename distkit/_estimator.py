@@ -12,6 +12,7 @@ from distkit._cached import cached_property
 from distkit._formulas import Formulas
 from distkit._parameterized import show
 from distkit._parameters import Field, NumericField, setting
+from distkit._pickles import reduced_density
 from distkit._types import Values
 from distkit.fitting import NoMaximumError, Observations, maximise
 from distkit.fitting._coordinates import free_paths
@@ -184,11 +185,8 @@ class Estimator(Formulas):
         return object.__getattribute__(self, name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = self.__dict__
-        return (
-            *super().__reduce__(),
-            {"fitted_": state["fitted_"]} if "fitted_" in state else None,
-        )
+        fitted = self.__dict__.get("fitted_")
+        return *reduced_density(self), None if fitted is None else {"fitted_": fitted}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         own, fitted = self.__dict__, state["fitted_"]._frozen

@@ -7,15 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distkit._cached import cached_property
 from distkit._density import Density
 from distkit._parameters import real_array, setting
+from distkit._registry import catalog
 from distkit._types import Floats, Values
 from distkit._user_function import UserFunction
+from distkit.numerics.integrand import UndefinedError
 from distkit.numerics.law import NumericalLaw
 
 MOST_POINTS = 2000
 
 
+@catalog.unlisted
 class FunctionDensity(Density):
     """The density that `from_pdf` and `from_logpdf` build: a function over its integral."""
 
@@ -30,7 +34,15 @@ class FunctionDensity(Density):
         if not callable(self.function):
             raise TypeError(f"the function must be callable, got {self.function!r}")
         with np.errstate(all="ignore"):
-            _ = self._law.table
+            try:
+                _ = self._law.table
+            except UndefinedError as error:
+                self._function.repeat_error_at(error.args[1])
+                raise
+
+    @cached_property
+    def _function(self) -> UserFunction:
+        return UserFunction(self.function, _some_points(*self.bounds))
 
     @property
     def log_integral(self) -> float:
@@ -44,8 +56,7 @@ class FunctionDensity(Density):
         return self.points
 
     def _tabulate(self) -> NumericalLaw:
-        function = UserFunction(self.function, _some_points(*self.bounds))
-        return self._law_of(function, "the function", self.in_logs)
+        return self._law_of(self._function, "the function", self.in_logs)
 
     def _logpdf(self, x: Floats) -> Values:
         return self._law.logpdf(x)

@@ -10,6 +10,7 @@ import numpy as np
 from distkit._density import Density
 from distkit._from_function import MOST_POINTS
 from distkit._parameters import setting
+from distkit._registry import catalog
 from distkit._types import Floats, Values
 from distkit._user_function import UserFunction
 from distkit.numerics.integrand import Integrand, TabulationError
@@ -21,6 +22,7 @@ _SLOW = {"ksone", "kstwo"}
 _BY_QUADRATURE = {"levy_stable", "studentized_range"}
 
 
+@catalog.unlisted
 class SciPyDensity(Density):
     """The density that `from_scipy` builds. It takes SciPy's `logpdf`, and works out the rest."""
 

@@ -1,7 +1,6 @@
 """Objects that are defined by their declared parameters, as scikit-learn expects."""
 
 import inspect
-from functools import partial
 from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
@@ -187,10 +186,6 @@ class Parameterized:
             object.__setattr__(self, name, value)  # Private state, or a hook's own.
         else:
             raise AttributeError(self._no_parameter(name, self._fields))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Parameters alone, so that a pickle outlives changes to everything private.
-        return partial(self._public_class(), **self.get_params(deep=False)), ()
 
     def _rearranged(self, rearrange: Rearrange, shape: Shape) -> Self:
         """A frozen object of batch shape `shape`, with `rearrange` applied to array parameters."""

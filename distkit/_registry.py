@@ -2,11 +2,13 @@
 
 import threading
 import warnings
-from typing import Any
+from typing import Any, TypeVar
 
 from distkit._claims import OWN_PACKAGE, Entry, add_installed, add_registered, only, sampler_class
 from distkit._plugins import DENSITIES, Plugin, installed_plugins
 from distkit._text import UnknownNameError, folded, suggestion
+
+C = TypeVar("C", bound=type)
 
 
 class PluginWarning(UserWarning):
@@ -18,6 +20,7 @@ class Catalog:
 
     def __init__(self) -> None:
         self.bases: dict[str, type] = {}  # The class that each hook's results must extend.
+        self._unlisted: dict[str, Any] = {}
         self._densities: list[Entry] = []
         self._samplers: list[Entry] = []
         self._samplers_by_family: dict[type, dict[str, Any]] = {}
@@ -47,6 +50,23 @@ class Catalog:
             if own := [entry for entry in found if entry.package == OWN_PACKAGE]:
                 return own[0].cls
         return only(found, f"the class name {class_name!r}").cls if found else None
+
+    def unlisted(self, cls: C) -> C:
+        """Mark a built-in density that a method or function builds, and that `get` doesn't."""
+        self._unlisted[vars(cls)["name"]] = cls
+        return cls
+
+    def built_in(self, name: str) -> Any:
+        """distkit's own density class of exactly this name, listed or not; or None."""
+        if name in self._unlisted:
+            return self._unlisted[name]
+        self._load(sparing=True)
+        own = (entry.cls for entry in self._densities if entry.package == OWN_PACKAGE)
+        return next((cls for cls in own if cls.name == name), None)
+
+    def is_built_in(self, sampler: type) -> bool:
+        self._load(sparing=True)
+        return Entry(sampler, OWN_PACKAGE) in self._samplers
 
     def samplers_for(self, family: type) -> dict[str, Any]:
         """The family's sampler classes by folded name, the most specific first."""

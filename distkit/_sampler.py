@@ -1,6 +1,8 @@
 """`Sampler`, and the kind that maps uniforms to draws."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -10,6 +12,7 @@ from distkit._arguments import Size
 from distkit._batch import chosen
 from distkit._density import Density, quietly
 from distkit._parameters import Rearrange, real_array, require
+from distkit._pickles import reduced_sampler
 from distkit._sequence import draw
 from distkit._stream import Stream
 from distkit._types import Floats, Shape, Values
@@ -44,6 +47,14 @@ class Sampler(ABC):
     _block: int = 2**14
     # Attributes that hold one value for each element of array parameters.
     _per_element: ClassVar[tuple[str, ...]] = ()
+
+    _options: tuple[tuple[Any, ...], dict[str, Any]] = (), {}
+
+    def __new__(cls, density: Any = None, *args: Any, **options: Any) -> Self:
+        self = object.__new__(cls)
+        if args or options:  # All that a pickle needs beside the density.
+            self._options = tuple(map(_kept, args)), {n: _kept(v) for n, v in options.items()}
+        return self
 
     def __init__(self, density: Any) -> None:
         if not self._serves(type(density)):
@@ -106,8 +117,18 @@ class Sampler(ABC):
         other.__dict__.update(vars(self), **changed, _shape=shape)
         return other
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced_sampler(self)
+
     def __repr__(self) -> str:
         return f"<{self.name} sampler for {self.density!r}>"
+
+
+def _kept(option: Any) -> Any:
+    """An option as it is now, whatever its owner does to it later."""
+    if isinstance(option, Density):
+        return option._frozen
+    return deepcopy(option) if isinstance(option, Sequence | np.ndarray) else option
 
 
 def checked_uniforms(u: ArrayLike, owner: str) -> Floats:

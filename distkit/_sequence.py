@@ -128,7 +128,12 @@ def fill_blocks(
             _fill(part, stream.block(number), scratch[:length], kept)
             _round_into(target, scratch[kept], chosen(part, kept))
 
-    share(work, range(start // block, -(-stop // block)), threads)
+    numbers = range(start // block, -(-stop // block))
+    if threads == 1 or len(numbers) == 1:
+        return work(iter(numbers))
+    # One draw first, so that the threads don't each compile the kernel or build the table.
+    sampler_for(0, 1)._fill(stream.block(0), np.empty(1))
+    share(work, numbers, min(threads, len(numbers)))
 
 
 def _aligner(sampler: "Sampler", longest: int) -> Callable[[int, int], "Sampler"]:

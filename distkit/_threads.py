@@ -1,52 +1,91 @@
 """Sharing numbered blocks of work among threads."""
 
+import ctypes
 import threading
 from _thread import start_new_thread
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
 from itertools import pairwise
 
+Work = Callable[[Iterator[int]], None]
 
-def share(work: Callable[[Iterator[int]], None], numbers: range, threads: int) -> None:
-    """Run `work` on some of the numbers in each thread. An error or Ctrl-C stops them all."""
-    threads = min(threads, len(numbers))
-    if threads == 1:
-        return work(iter(numbers))
-    # A stretch each, so that two threads rarely wait for the same fresh page of memory.
-    cuts = [k * len(numbers) // threads for k in range(threads + 1)]
-    stretches = [numbers[a:b] for a, b in pairwise(cuts)]
-    lock = threading.Lock()
 
-    def take(k: int) -> int | None:
-        with lock:
+class _Cancelled(BaseException):
+    """Raised in a thread whose work is no longer wanted."""
+
+
+class _Crew:
+    """The numbers left to do, and the threads that help with them."""
+
+    def __init__(self, numbers: range, threads: int) -> None:
+        # A stretch each, so that two threads rarely wait for the same fresh page of memory.
+        cuts = [k * len(numbers) // threads for k in range(threads + 1)]
+        self._stretches = [numbers[a:b] for a, b in pairwise(cuts)]
+        self._lock = threading.Lock()
+        self._working: set[int] = set()
+        self._unfinished: list[threading.Lock] = []
+        self.errors: list[BaseException] = []
+
+    def numbers(self, k: int) -> Iterator[int]:
+        return iter(lambda: self._take(k), None)
+
+    def _take(self, k: int) -> int | None:
+        with self._lock:
+            stretches = self._stretches
             if not stretches[k]:  # Take over half of the longest one left.
-                other = max(range(threads), key=lambda j: len(stretches[j]))
+                other = max(range(len(stretches)), key=lambda j: len(stretches[j]))
                 rest = stretches[other]
                 stretches[other], stretches[k] = rest[: len(rest) // 2], rest[len(rest) // 2 :]
             number, stretches[k] = next(iter(stretches[k]), None), stretches[k][1:]
             return number
 
-    def stop() -> None:
-        with lock:
-            stretches[:] = [range(0)] * threads
+    def start(self, work: Work, k: int) -> None:
+        unfinished = threading.Lock()
+        unfinished.acquire()
+        # `Thread.start` would wait for the thread to wake, which costs half a million draws.
+        start_new_thread(self._help, (work, k, unfinished))
+        self._unfinished.append(unfinished)
 
-    def run(k: int, outcome: Future[None]) -> None:
+    def _help(self, work: Work, k: int, unfinished: threading.Lock) -> None:
         try:
-            work(iter(lambda: take(k), None))
-            outcome.set_result(None)
+            try:
+                self._working.add(threading.get_ident())
+                work(self.numbers(k))
+            finally:
+                with self._lock:
+                    self._working.discard(threading.get_ident())
+        except _Cancelled:
+            pass
         except BaseException as error:
-            stop()
-            outcome.set_exception(error)
+            self.errors.append(error)
+            self.cancel()
+        finally:
+            unfinished.release()
 
-    outcomes: list[Future[None]] = []
+    def cancel(self) -> None:
+        """Drop the work, and interrupt the helpers: a slow sampler's block can take minutes."""
+        with self._lock:
+            self._stretches = [range(0)] * len(self._stretches)
+            while self._working:
+                thread = ctypes.c_ulong(self._working.pop())
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Cancelled))
+
+    def wait(self) -> None:
+        for unfinished in self._unfinished:
+            with unfinished:
+                pass
+
+
+def share(work: Work, numbers: range, threads: int) -> None:
+    """Run `work` on some of the numbers in each thread. An error or Ctrl-C stops them all."""
+    crew = _Crew(numbers, threads)
     try:
         for k in range(1, threads):
-            # `Thread.start` would wait for the thread to wake, which costs half a million draws.
-            start_new_thread(run, (k, outcome := Future[None]()))
-            outcomes.append(outcome)
-        work(iter(lambda: take(0), None))
-    finally:
-        stop()
-        wait(outcomes)
-    for outcome in outcomes:
-        outcome.result()
+            crew.start(work, k)
+        work(crew.numbers(0))
+        crew.wait()
+    except BaseException:
+        crew.cancel()
+        crew.wait()
+        raise
+    if crew.errors:
+        raise crew.errors[0]

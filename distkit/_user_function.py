@@ -1,12 +1,18 @@
 """Calling a formula as people write it: on arrays if it takes them, and else point by point."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from distkit._types import Floats
+
+# What the `math` module says. All but the first are from Python 3.14 on.
+_MATH_DOMAIN = re.compile(
+    r"math domain|expected (a \w+ input|a number (in range|between)|a noninteger|argument value)"
+)
 
 
 class UserFunction:
@@ -49,10 +55,19 @@ class UserFunction:
                 raise
         if x.size == 1:
             return np.full(x.shape, math.nan)
-        return np.concatenate([*map(self, np.array_split(x.ravel(), 2))]).reshape(x.shape)
+        return np.concatenate([self(half) for half in np.array_split(x.ravel(), 2)]).reshape(
+            x.shape
+        )
+
+    def repeat_error_at(self, x: float) -> None:
+        """Let a division by zero reach the caller, now that the nan it stood for matters."""
+        try:
+            self._function(x if self._takes_floats and not self._takes_arrays else np.array([x]))
+        except (OverflowError, ValueError):
+            return
 
     def _point_by_point(self, x: Floats) -> Floats:
-        return self._checked([*map(self._at, x.ravel().tolist())], x)
+        return self._checked([self._at(each) for each in x.ravel().tolist()], x)
 
     def _at(self, x: float) -> Any:
         try:
@@ -93,7 +108,6 @@ def _attempt(function: Callable[[Floats], Any], x: Floats) -> Any:
 
 
 def _is_arithmetic(error: Exception) -> bool:
-    # The second wording is the `math` module's from Python 3.14 on.
-    return isinstance(error, ArithmeticError) or str(error).startswith(
-        ("math domain", "expected a")
+    return type(error) in (OverflowError, ZeroDivisionError, FloatingPointError) or bool(
+        _MATH_DOMAIN.match(str(error))
     )

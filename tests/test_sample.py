@@ -5,11 +5,12 @@ import pickle
 import tracemalloc
 
 import numpy as np
+import psutil
 import pytest
 from numpy.testing import assert_array_equal
 
 import distkit
-from distkit import Cauchy, Exponential, Gaussian, NegativeMixture
+from distkit import Cauchy, Exponential, Gaussian, NegativeMixture, Poisson
 
 
 def test_shapes():
@@ -170,3 +171,32 @@ def test_memory_beyond_the_output_is_under_16_mb(density, dtype):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 16e6
+
+
+@pytest.mark.parametrize(
+    ("density", "dtype"),
+    [(Gaussian([0, 1]), "float64"), (Gaussian([0, 1]), "float32"), (Poisson([3, 4]), "int64")],
+)
+def test_out_may_be_a_memmap(tmp_path, density, dtype):
+    out = np.lib.format.open_memmap(tmp_path / "x.npy", "w+", dtype, (400_000, 2))
+    assert density.sample(out=out, rng=0, n_jobs=2) is out
+    out.flush()
+    assert_array_equal(np.load(tmp_path / "x.npy"), density.sample(400_000, rng=0, dtype=dtype))
+
+
+@pytest.mark.parametrize("density", [Gaussian(), Gaussian([0, 1, 2]), Poisson(30)], ids=repr)
+@pytest.mark.parametrize("power", [31, 32, 50, 60])
+def test_large_offsets_neither_wrap_nor_skip(density, power):
+    across = density.sample(100, rng=0, offset=2**power - 50)
+    assert_array_equal(across[50:], density.sample(50, rng=0, offset=np.uint64(2**power)))
+    assert not np.array_equal(across[50:], density.sample(50, rng=0))
+
+
+def test_size_past_2_to_the_32():
+    """Its last draws, and those where a 32-bit index would wrap."""
+    if psutil.virtual_memory().available < 2**33:
+        pytest.skip("It takes 4 GiB.")
+    coin = distkit.Categorical([1, 1, 1])
+    x = coin.sample(2**32 + 1000, rng=0, dtype=np.uint8, n_jobs=-1)
+    for start in 0, 2**31 - 500, 2**32 - 500:
+        assert_array_equal(x[start : start + 1500], coin.sample(1500, rng=0, offset=start))

@@ -1,6 +1,5 @@
 """Densities that are built from other densities."""
 
-from distkit._density import Density
 from distkit._plugins import hookimpl
 from distkit._sampler import Sampler
 from distkit.composites._affine import Affine, AffineSampler
@@ -16,9 +15,6 @@ __all__ = [
     "Mixture",
     "Truncated",
 ]
-
-# `Density` builds these, but may not import its own subclasses.
-Density._composites.update(affine=Affine, truncated=Truncated)
 
 
 @hookimpl

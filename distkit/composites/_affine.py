@@ -10,6 +10,7 @@ from distkit._density import Density
 from distkit._estimator import Free
 from distkit._parameters import Parameter, parameter
 from distkit._parts import part
+from distkit._registry import catalog
 from distkit._sampler import TransformSampler
 from distkit._stream import Stream
 from distkit._types import Floats, Values
@@ -17,6 +18,7 @@ from distkit.composites._composite import Composite, fitted_part
 from distkit.fitting import Observations
 
 
+@catalog.unlisted
 class Affine(Composite):
     """The distribution of `scale * X + shift`, which `scale * density + shift` builds.
 

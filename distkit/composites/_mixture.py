@@ -13,6 +13,7 @@ from distkit._density import Density
 from distkit._estimator import Free
 from distkit._parameters import NumericField, Parameter
 from distkit._parts import part
+from distkit._registry import catalog
 from distkit._sampler import TransformSampler
 from distkit._stream import Stream
 from distkit._table_sampler import fill_by_label
@@ -39,6 +40,7 @@ def _weights(*, default: None) -> Any:
     return _Weights(default=default, vector=True)
 
 
+@catalog.unlisted
 class Mixture(Composite):
     """A mixture of any densities.
 

@@ -12,6 +12,7 @@ from distkit._density import Density
 from distkit._formulas import TINY
 from distkit._parameters import NumericField, Parameter
 from distkit._parts import part
+from distkit._registry import catalog
 from distkit._types import Floats, Values
 from distkit.composites._composite import Composite, fitted_part
 from distkit.composites._window import ACCURATE, log_mass
@@ -40,6 +41,7 @@ def _allowed_error(log_mass: Values) -> Values:
     return _PROMISED + 1e-14 * np.abs(log_mass)
 
 
+@catalog.unlisted
 class Truncated(Composite):
     """The distribution of X given `low <= X <= high`, which `density.truncate` builds.
 

@@ -29,6 +29,13 @@ class NotIntegrableError(TabulationError):
     """The area under the function is infinite."""
 
 
+class UndefinedError(TabulationError):
+    """The function is nan where that matters. `args[1]` is such a place."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
 class Patch(NamedTuple):
     """From `low` to `high`, the function is taken to be a factor times |x|^exponent."""
 

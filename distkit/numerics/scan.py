@@ -9,7 +9,7 @@ from distkit._cached import cached_property
 from distkit._types import Flags, Floats, Values
 from distkit.kernels import Vector, elementwise, exp, kernel, log, maximum, minimum, where
 from distkit.numerics import grids, mending
-from distkit.numerics.integrand import FARTHEST, Integrand, TabulationError
+from distkit.numerics.integrand import FARTHEST, Integrand, TabulationError, UndefinedError
 
 _MOST_PEAKS = 2000
 _SHARP = 0.5  # The fall in the logarithm beside a peak that has yet to be resolved.
@@ -243,9 +243,10 @@ def _refuse_undefined_at(f: Integrand, scan: Scan, i: int) -> None:
     where = f"at x = {scan.x.item(i)!r}, where it has mass or close by"
     remedy = "" if f.in_logs else " If it only overflows, give its logarithm to from_logpdf."
     if np.isnan(scan.logf[i]):
-        raise TabulationError(
+        raise UndefinedError(
             f"{f.label} is nan {where}. Correct it, or give a support= that leaves that part "
-            f"out.{remedy}"
+            f"out.{remedy}",
+            scan.x.item(i),
         )
     raise TabulationError(
         f"{f.label} is infinite {where}, so it is not integrable. "
