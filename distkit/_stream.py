@@ -60,9 +60,11 @@ class Stream:
     @classmethod
     def _extremes(cls) -> list["Stream"]:
         """Streams whose first requests start with two words that are all zeros or all ones."""
-        ones = _WORD - 1
-        states = (0, 0, 0), (ones, 1, 1), (0, ones, ones), (0, ones, 0)
-        keys = [(1, 2, 0, 0, requests, *state) for requests in (1, 2) for state in states]
+        ones, x = _WORD - 1, 2**41 + 1
+        # Words 0, 1 and 3 of xoshiro states, solved to give each of the four pairs.
+        states = (0, 0, 0), (ones, ones - x, x), (0, ones, ones), (ones, ones - 1, 1)
+        # A fork carries the count on, so a sampler inside another starts at a later request.
+        keys = [(1, 2, 0, 0, requests, *state) for requests in (1, 2, 4) for state in states]
         return [cls(np.array(key, np.uint64)) for key in keys]
 
     def uniform(self, n: int) -> Floats:

@@ -16,6 +16,7 @@ from scipy.special import betainc, betaincc
 
 from distkit._batch import element
 from distkit._density import Density
+from distkit._discrete import DiscreteDensity
 from distkit._sampler import Sampler, TransformSampler
 from distkit._sequence import fill_blocks
 from distkit._stream import Stream
@@ -179,6 +180,9 @@ def extreme_uniforms(sampler: Sampler) -> None:
     for x in draws:
         problem = "an extreme uniform gives a draw outside the support"
         expect(np.isfinite(x) & (low <= x) & (x <= high), problem, x=x, low=low, high=high)
+        if isinstance(sampler.density, DiscreteDensity):
+            problem = "an extreme uniform gives a draw of probability zero"
+            expect(sampler.density.pmf(x) > 0, problem, x=x)
 
 
 @_unless_it_overflows(_NEGLIGIBLE)
