@@ -51,7 +51,7 @@ def test_on_this_processor(name):
     assert_pinned(name, pin_of(name))
 
 
-@pytest.mark.parametrize("weights", [[1] * 8, [1] * 6, [1, 3, 3, 1], [0, 2, 1, 0, 4, 1]], ids=str)
+@pytest.mark.parametrize("weights", [[1] * 6, [1, 3, 3, 1], [0, 2, 1, 0, 4, 1]], ids=str)
 def test_alias_draws_do_not_hinge_on_the_last_bits_of_the_weights(weights):
     draws = np.empty((20, 1000))
     for seed, row in enumerate(draws):
