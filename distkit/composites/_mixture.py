@@ -68,24 +68,32 @@ class Mixture(Composite):
     def _validate(self) -> None:
         if self.weights is None:
             return
-        if self.weights.shape[-1] != len(self.components):
-            counts = f"{len(self.components)} components and {self.weights.shape[-1]} weights"
-            raise ValueError(
-                f"{type(self).__name__}: each component needs one weight, got {counts}"
-            )
+        self._require_one_weight_each(self)
         rule = "weights must be >= 0 (SignedMixture takes negative ones)"
         self._require(self.weights >= 0, rule, self.weights)
         largest = self.weights.max(axis=-1)
         self._require(largest > 0, "some weight must be above 0", largest)
+
+    @staticmethod
+    def _require_one_weight_each(mixture: Any) -> None:
+        components, weights = len(mixture.components), mixture.weights.shape[-1]
+        if components != weights:
+            raise ValueError(
+                f"{type(mixture).__name__}: each component needs one weight, "
+                f"got {components} components and {weights} weights"
+            )
+
+    @staticmethod
+    def _scaled(weights: Floats) -> Values:
+        """The weights times a power of two, which is exact, so that their sum can't overflow."""
+        return np.ldexp(weights, -np.frexp(np.abs(weights).max(axis=-1, keepdims=True))[1])
 
     @cached_property
     def _shares(self) -> Values:
         """The weights over their sum, with the components along the first axis."""
         if self.weights is None:
             return np.full(len(self.components), 1 / len(self.components))
-        scaled = np.ldexp(
-            self.weights, -np.frexp(np.abs(self.weights).max(axis=-1, keepdims=True))[1]
-        )
+        scaled = self._scaled(self.weights)
         return np.moveaxis(scaled / scaled.sum(axis=-1, keepdims=True), -1, 0)
 
     @cached_property

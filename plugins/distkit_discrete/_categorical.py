@@ -9,6 +9,7 @@ from distkit import (
     DiscreteDensity,
     Floats,
     Free,
+    Mixture,
     Observations,
     Parameter,
     Values,
@@ -52,7 +53,7 @@ class Categorical(DiscreteDensity):
         """The weights, scaled exactly where their sum could overflow or lose digits."""
         if np.all((self._largest > 1e-100) & (self._largest < 1e100)):
             return self.weights
-        return np.ldexp(self.weights, -np.frexp(self._largest)[1][..., None])
+        return Mixture._scaled(self.weights)
 
     @cached_property
     def _p(self) -> Values:

@@ -51,9 +51,7 @@ class SignedMixture(Difference):
 
     @np.errstate(all="ignore")
     def _validate(self) -> None:
-        if self.weights.shape[-1] != len(self.components):
-            counts = f"{len(self.components)} components and {self.weights.shape[-1]} weights"
-            raise ValueError(f"SignedMixture: each component needs one weight, got {counts}")
+        Mixture._require_one_weight_each(self)
         for each in self.components:
             if isinstance(each, DiscreteDensity):
                 raise ValueError(f"SignedMixture: the components must be continuous, got {each!r}")
@@ -87,9 +85,7 @@ class SignedMixture(Difference):
     @cached_property
     def _sides(self) -> tuple[Floats, Floats]:
         """The weights that add and those that take away, once divided by a sum of either sign."""
-        scaled = np.ldexp(
-            self.weights, -np.frexp(np.abs(self.weights).max(axis=-1, keepdims=True))[1]
-        )
+        scaled = Mixture._scaled(self.weights)
         scaled = np.where(scaled.sum(axis=-1, keepdims=True) < 0, -scaled, scaled)
         return np.maximum(scaled, 0), np.maximum(-scaled, 0)
 
