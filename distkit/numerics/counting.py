@@ -72,9 +72,8 @@ class CountingLaw:
             top = int(terms.argmax())
             if terms[top] - terms[max(top - 1, 0) : top + 2].min() < 1 or k[top] in centres:
                 break
-            centres = np.r_[
-                centres, k[top]
-            ]  # The peak is narrower than the gaps here: look closer.
+            # The peak is narrower than the gaps here: look closer.
+            centres = np.r_[centres, k[top]]
             k = np.r_[k, k[top] - _NEAR, k[top] + _NEAR]
         for depth in (_UNDERFLOW, _NEGLIGIBLE):
             alive = np.flatnonzero(terms >= terms[top] - depth) if terms[top] > -np.inf else [0]

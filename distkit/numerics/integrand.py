@@ -104,6 +104,11 @@ class Integrand:
             self(np.array([x]))
         return bool(met)
 
+    @property
+    def if_overflow(self) -> str:
+        """A remedy to end a message with, for a function that is not in logarithms yet."""
+        return "" if self.in_logs else " If it only overflows, give its logarithm to from_logpdf."
+
     def _refuse_slow(self, waiting: int) -> None:
         """Raise at the time limit, or sooner if the waiting points would go far past it."""
         spent = self._seconds

@@ -10,7 +10,8 @@ from distkit._types import Floats, Values
 from distkit.numerics.integrand import Integrand, NotIntegrableError, TabulationError
 from distkit.numerics.panels import END, START
 from distkit.numerics.quantile_table import QuantileTable
-from distkit.numerics.scan import Scan, search
+from distkit.numerics.scan import Scan
+from distkit.numerics.search import search
 from distkit.numerics.tabulation import Tabulation, tabulate
 
 _DEPTH, _DEEPEST = 1e-17, 1e-290
@@ -50,9 +51,8 @@ class NumericalLaw:
     def landmarks(self) -> tuple[Floats, Floats]:
         """Points and hints that show another search all that this one found."""
         starts, ends = self.main.panels[:, START], self.main.panels[:, END]
-        return self.main.scan.anchors, np.r_[starts, starts / 2 + ends / 2][
-            :: len(starts) // 5000 + 1
-        ]
+        hints = np.r_[starts, starts / 2 + ends / 2]
+        return self.main.scan.anchors, hints[:: len(starts) // 5000 + 1]
 
     def logpdf(self, x: Floats) -> Floats:
         """By the function itself, and by the panels on the bounds and where it is undefined."""

@@ -12,6 +12,7 @@ from distkit.numerics.scan import Scan
 _NEAR_UNDERFLOW, _UNDERFLOW = -690.0, -745.0
 _WORST_ERROR = 1e-8
 _THREE_SCALES = np.array([1 / 256, 1 / 16, 1])
+_LEAVE_OUT = "Leave that part out, with a family's truncate() or a function's support="
 
 
 class PowerLaw(NamedTuple):
@@ -88,8 +89,7 @@ def _best(fits: list[PowerLaw], f: Integrand, scan: Scan) -> PowerLaw | None:
     if nearest.power < 1e-9 and not abs(nearest.error * nearest.power) > 0.1:
         raise NotIntegrableError(
             f"{f.label} is not integrable: next to x = {nearest.origin!r} it grows as the "
-            f"distance to the power {nearest.power - 1:.6g}. "
-            "Give a support= that stays clear of it."
+            f"distance to the power {nearest.power - 1:.6g}. {_LEAVE_OUT}."
         )
     steady = [law for law in fits if abs(law.power - nearest.power) < 0.05 and law.power > 0]
     steady = [law for law in steady if law.error * law.power < 0.1 * abs(law.power - 1)]
@@ -105,9 +105,10 @@ def _best(fits: list[PowerLaw], f: Integrand, scan: Scan) -> PowerLaw | None:
     if best.error * best.mass > _WORST_ERROR * (scan.total + best.mass):
         if best.power > 1:  # A zero, which polynomials can follow.
             return None
+        change = "the distance from that point" if best.origin else "its logarithm"
         raise TabulationError(
             f"{f.label} has mass closer to x = {best.origin!r} than floats can resolve, and is "
-            "no power law there. Shift the variable to put that point at 0, or take its logarithm."
+            f"no power law there. {_LEAVE_OUT}, or change the variable to {change}."
         )
     return best
 
@@ -139,23 +140,21 @@ def in_tails(f: Integrand, scan: Scan, open_ended: tuple[bool, bool]) -> list[Po
             raise TabulationError(
                 f"{f.label} is not integrable, or has mass beyond the largest floats: "
                 f"it has not died away at x = {law.edge!r}, and is no power law there. "
-                "Give a finite support=."
+                f"{_LEAVE_OUT}."
             )
         if law.power > -1e-9 and log_mass < _UNDERFLOW:  # As where -1e300 stands for log(0).
             continue
         if law.power > -1e-9 and (steady or matters):
             raise NotIntegrableError(
                 f"{f.label} is not integrable: at x = {law.edge!r} it still goes as |x| to the "
-                f"power {law.power - 1:.6g}. Make it fall faster than 1 / |x|, "
-                "or give a finite support=."
+                f"power {law.power - 1:.6g}. {_LEAVE_OUT}, or make it fall faster than 1 / |x|."
             )
         if (steady or (matters and cut_off)) and law.error * law.mass <= _WORST_ERROR * scan.total:
             laws.append(law)
         elif matters and cut_off:
             raise TabulationError(
                 f"{f.label} still has mass at x = {law.edge!r}, where it or the floats give out, "
-                "and is no power law there. It may not be integrable: give a finite support=, "
-                "or if it overflows there, give its logarithm to from_logpdf."
+                f"and is no power law there. It may not be integrable. {_LEAVE_OUT}.{f.if_overflow}"
             )
     return laws
 

@@ -1,4 +1,4 @@
-"""Fitting polynomials to a function, and splitting the panels on which they fail.
+"""Laying panels over a function's mass, and splitting those on which a polynomial fails.
 
 Panels that wait for the function's values are rows of their own, with the mass known to lie on
 each side of them, since a tail needs relative accuracy where the bulk needs only absolute.
@@ -7,20 +7,20 @@ each side of them, since a tail needs relative accuracy where the bulk needs onl
 import math
 
 import numpy as np
-from numpy.polynomial import chebyshev
 
-from distkit._types import Floats, Values
+from distkit._types import Floats
 from distkit.kernels import (
-    LANES,
-    exp,
-    helper,
     kernel,
-    lane,
-    load,
-    reals,
-    where,
 )
 from distkit.numerics.integrand import Integrand
+from distkit.numerics.interpolation import (
+    N_NODES,
+    NARROW,
+    NODES,
+    fit_panels,
+    float_step,
+    place_nodes,
+)
 from distkit.numerics.panels import (
     COEFFICIENTS,
     COLUMNS,
@@ -31,8 +31,6 @@ from distkit.numerics.panels import (
     MASS,
     SLACK,
     START,
-    height,
-    last_at_most,
 )
 from distkit.numerics.scan import Scan
 
@@ -40,26 +38,11 @@ from distkit.numerics.scan import Scan
 # row that left most of their parts no better.
 _BELOW, _ABOVE, _PARENT, _STALLS, _WAITING_COLUMNS = range(2, 7)
 
-_N = DEGREE + 1
-_NODES = -np.cos(np.pi * np.arange(_N) / DEGREE)
-_TO_CHEBYSHEV: Values = np.linalg.inv(chebyshev.chebvander(_NODES, DEGREE))
-_TO_POWERS = np.column_stack(
-    [np.pad(chebyshev.cheb2poly(np.eye(_N)[j]), (0, DEGREE - j)) for j in range(_N)]
-)
-_MEAN = np.array([0 if j % 2 else 1 / (1 - j * j) for j in range(_N)]) @ _TO_CHEBYSHEV
 _CUTS = (0, 5, 8, 11, 16)  # The nodes at which a panel is split in four.
 
 _EPSILON = 2.0**-52
 _FIRST_RANGE = 3.0  # How far the logarithm may vary over a first panel.
-_NARROW = 512  # In float steps: below this, nodes run together.
 BULK_ERROR, TAIL_ERROR = 1e-15, 1e-12  # For each panel: of the whole mass, and of its tail's.
-
-
-@helper
-def _step(a: float, b: float) -> float:
-    """The largest gap between floats from a to b."""
-    size = max(abs(a), abs(b))
-    return float(size - np.nextafter(size, 0.0))
 
 
 @kernel
@@ -107,109 +90,6 @@ def _first_panels(
 
 
 @kernel
-def _place_nodes(waiting: Floats, x: Floats) -> None:
-    for k in range(len(waiting)):
-        a, b = waiting[k, START], waiting[k, END]
-        for j in range(_N):
-            x[k, j] = min(a + (b - a) * (0.5 + 0.5 * _NODES[j]), b)
-        x[k, DEGREE] = b
-        if b - a >= _NARROW * _step(a, b):  # Just inside, so that a jump on an edge is no matter.
-            x[k, 0], x[k, DEGREE] = np.nextafter(a, b), np.nextafter(b, a)
-
-
-@helper
-def _move_to_nodes(a: float, b: float, x: Floats, values: Floats, work: Floats) -> None:
-    """Far from 0, rounding moves the nodes. Interpolate the values back to where they belong."""
-    s, weights, moved = work[0], work[1], work[2]
-    for j in range(_N):
-        s[j] = 2 * (x[j] - a) / (b - a) - 1
-    if b - a < _NARROW * _step(a, b):
-        slope = (values[DEGREE] - values[0]) / 2
-        for j in range(_N):
-            values[j] += slope * (_NODES[j] - s[j])
-        return
-    for j in range(_N):
-        product = 1.0
-        for i in range(_N):
-            product *= s[j] - s[i] if i != j else 1.0
-        weights[j] = 1 / product
-    for i in range(_N):
-        top = bottom = 0.0
-        for j in range(_N):
-            term = weights[j] / (_NODES[i] - s[j])
-            top, bottom = top + term * values[j], bottom + term
-        moved[i] = values[i] if s[i] == _NODES[i] else top / bottom
-    for i in range(_N):
-        values[i] = moved[i]
-
-
-@helper
-def _apply(matrix: Floats, vector: Floats, result: Floats) -> None:
-    for i in range(_N):
-        total = 0.0
-        for j in range(_N):
-            total += matrix[i, j] * vector[j]
-        result[i] = total
-
-
-@helper
-def worst_miss(panels: Floats, k: int, x: Floats, logf: Floats, log_unit: float) -> float:
-    """The largest gap between panel k's polynomial and the function, at the points inside it."""
-    a, b = panels[k, START], panels[k, END]
-    i, worst = last_at_most(x, a), reals(0.0)
-    while i < len(x) and x[i] < b:
-        points, values = load(x, i), load(logf, i)
-        gap = abs(height(panels, k, (points - a) / (b - a) * 2.0 - 1.0) - exp(values - log_unit))
-        worst = where((points > a) & (points < b) & (values < math.inf) & (gap > worst), gap, worst)
-        i += LANES
-    largest = 0.0
-    for j in range(LANES):
-        largest = max(largest, lane(worst, j))
-    return largest
-
-
-@kernel
-def _fit(
-    waiting: Floats,
-    x: Floats,
-    logf: Floats,
-    seen_x: Floats,
-    seen_logf: Floats,
-    shift: float,
-    panels: Floats,
-    heights: Floats,
-    work: Floats,
-) -> None:
-    """Fit each waiting panel, and write the function at its nodes, over its mean, to `heights`."""
-    values, series = work[3], work[4]
-    for k in range(len(waiting)):
-        a, b = waiting[k, START], waiting[k, END]
-        panels[k, START], panels[k, END], top = a, b, -math.inf
-        for j in range(_N):
-            top = max(top, logf[k, j]) if logf[k, j] < math.inf else top
-        for j in range(_N):
-            values[j] = math.exp(logf[k, j] - top) if abs(logf[k, j]) < math.inf else 0.0
-            heights[k, j] = values[j]
-        if 0 < b - a < 2**47 * _step(a, b):
-            _move_to_nodes(a, b, x[k], values, work)
-        mean = 0.0
-        for j in range(_N):
-            mean += _MEAN[j] * values[j]
-        panels[k, MASS] = mean * math.exp(top - shift + math.log(b - a))
-        if not panels[k, MASS] > 0:  # Nothing at any node; but a point of the scan may know better.
-            panels[k, MASS], mean, top = 0.0, 1.0, shift - math.log(b - a)
-            for j in range(_N):
-                values[j] = heights[k, j] = 0.0
-        for j in range(_N):
-            values[j], heights[k, j] = values[j] / mean, heights[k, j] / mean
-        _apply(_TO_CHEBYSHEV, values, series)
-        _apply(_TO_POWERS, series, panels[k, COEFFICIENTS:])
-        miss = worst_miss(panels, k, seen_x, seen_logf, top + math.log(mean))
-        panels[k, ERROR] = max(abs(series[-1]), abs(series[-2]), abs(series[-3]), miss / 8)
-        panels[k, LOG_HEIGHT] = top
-
-
-@kernel
 def _judge(
     waiting: Floats,
     x: Floats,
@@ -223,10 +103,10 @@ def _judge(
     count = 0
     for k in range(len(waiting)):
         a, b, mass, error = panels[k, START], panels[k, END], panels[k, MASS], panels[k, ERROR]
-        low, high, steps = math.inf, 0.0, (b - a) / _step(a, b)
-        for j in range(_N):
+        low, high, steps = math.inf, 0.0, (b - a) / float_step(a, b)
+        for j in range(N_NODES):
             low, high = min(low, heights[k, j]), max(high, heights[k, j])
-        even = high <= (64 if steps >= _NARROW else 1.5) * low
+        even = high <= (64 if steps >= NARROW else 1.5) * low
         # A polynomial that is no fit, and might dip far below zero, can give only its mass.
         useless = error > max(0.01 * low, 1e-3)
         lost = max(error, useless) * mass if mass else error
@@ -242,14 +122,14 @@ def _judge(
         # What rounding explains: in the logarithm, and in the x that the formula works with.
         rounding = high * (1e-14 + _EPSILON * abs(panels[k, LOG_HEIGHT]))
         blur = (high - low) / steps
-        explained = even and error <= rounding + (blur if stalls or steps < _NARROW else 0)
+        explained = even and error <= rounding + (blur if stalls or steps < NARROW else 0)
         faint_noise = even and stalls >= (1 if error < 1e-9 else 2) and error < 1e-5
         noisy = lost < (1e-10 if faint_noise else BULK_ERROR if stalls >= 3 else 0) * total
 
         if explained or lost <= allowed or noisy or not a < a + (b - a) / 2 < b:
             panels[k, SLACK] = max(error, rounding + blur)
             if useless:
-                for j in range(_N):
+                for j in range(N_NODES):
                     panels[k, COEFFICIENTS + j] = j == 0
                 panels[k, SLACK] += high
             continue
@@ -258,9 +138,7 @@ def _judge(
             first, last = _CUTS[part], _CUTS[part + 1]
             below, above = waiting[k, _BELOW], waiting[k, _ABOVE]
             for j in range(DEGREE):
-                least = (
-                    mass * min(heights[k, j], heights[k, j + 1]) * (_NODES[j + 1] - _NODES[j]) / 2
-                )
+                least = mass * min(heights[k, j], heights[k, j + 1]) * (NODES[j + 1] - NODES[j]) / 2
                 below, above = below + least * (j < first), above + least * (j >= last)
             parts[count, START] = x[k, first] if part else a
             parts[count, END] = x[k, last] if part < 3 else b
@@ -280,13 +158,13 @@ def refined(f: Integrand, scan: Scan, laws: Floats, floor: float) -> tuple[Float
     waiting = rows[: _first_panels(scan.x, scan.logf, scan.lower, scan.upper, breaks, floor, rows)]
     for law in laws:
         waiting = waiting[(waiting[:, END] <= law[START]) | (waiting[:, START] >= law[END])]
-    done, seen, work = [laws], [], np.empty((5, _N))
+    done, seen, work = [laws], [], np.empty((5, N_NODES))
     while n := len(waiting):
-        x, heights, panels = np.empty((n, _N)), np.empty((n, _N)), np.zeros((n, COLUMNS))
-        _place_nodes(waiting, x)
+        x, heights, panels = np.empty((n, N_NODES)), np.empty((n, N_NODES)), np.zeros((n, COLUMNS))
+        place_nodes(waiting, x)
         logf = f(x)
         seen.append((x, logf))
-        _fit(waiting, x, logf, scan.x, scan.logf, scan.shift, panels, heights, work)
+        fit_panels(waiting, x, logf, scan.x, scan.logf, scan.shift, panels, heights, work)
         parts = np.empty((4 * n, _WAITING_COLUMNS))
         waiting = parts[: _judge(waiting, x, heights, panels, scan.total, floor, parts)]
         done.append(panels[panels[:, MASS] > 0])

@@ -23,6 +23,7 @@ from distkit.kernels import (
     where,
 )
 from distkit.numerics import power_laws
+from distkit.numerics.defects import refuse_defects, refuse_few_digits
 from distkit.numerics.integrand import Integrand, TabulationError
 from distkit.numerics.panels import (
     COEFFICIENTS,
@@ -38,12 +39,12 @@ from distkit.numerics.panels import (
     power_panel,
     share,
 )
+from distkit.numerics.peaks import pinned, sharpened
 from distkit.numerics.refinement import TAIL_ERROR, refined
-from distkit.numerics.scan import Scan, pinned, refuse_defects, sharpened
+from distkit.numerics.scan import Scan
 from distkit.numerics.verification import first_surprise, fresh_points
 
 _ATTEMPTS = 8
-_FEWEST_DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -128,13 +129,13 @@ def _reach(panels: Floats) -> Floats:
 def tabulate(
     f: Integrand, scan: Scan, depth: float, open_ended: tuple[bool, bool] = (False, False)
 ) -> Tabulation:
-    """Refine until fresh points hold no surprise, or raise `ValueError` to say why that fails."""
+    """Refine until fresh points hold no surprise, or raise `TabulationError` to say why not."""
     floor = TAIL_ERROR * depth
     for attempt in range(_ATTEMPTS):
         scan = sharpened(f, scan, floor)
         refuse_defects(f, scan)
         laws = power_laws.at_anchors(f, scan, floor) + power_laws.in_tails(f, scan, open_ended)
-        _refuse_few_digits(f, scan)
+        refuse_few_digits(f, scan)
         unit = scan.shift
         scan = scan.extended(f, np.array([law.edge for law in laws if law.edge not in scan.x]))
         ends = np.array([power_panel(law) for law in laws]).reshape(-1, COLUMNS)
@@ -155,7 +156,7 @@ def tabulate(
         x = np.ascontiguousarray(fresh_points(panels, attempt)[:: f.thinning])
         logf = f(x)
         if not logf.max() < math.inf or with_nodes is not scan or f.most_negative[1]:
-            _refuse_late_defects(f, with_nodes.joined(x, logf))
+            refuse_defects(f, sharpened(f, with_nodes.joined(x, logf), 1e-17))
         trouble = first_surprise(panels, x, logf, log_integral, max(floor, 1e-29))
         if math.isnan(trouble):
             return Tabulation(panels, log_integral, depth, scan)
@@ -164,26 +165,6 @@ def tabulate(
         f"{f.label} still shows new features near x = {trouble!r} after {_ATTEMPTS} refinements. "
         "It may be noisy or random; if it has many narrow peaks, name them with points=."
     )
-
-
-def _refuse_late_defects(f: Integrand, scan: Scan) -> None:
-    refuse_defects(f, sharpened(f, scan, 1e-17))
-
-
-def _refuse_few_digits(f: Integrand, scan: Scan) -> None:
-    heaviest = int(scan.upper.argmax())
-    x, logf = scan.x.item(heaviest), np.fmax(*scan.logf[heaviest : heaviest + 2])
-    if math.inf > math.ulp(logf) > 10.0**-_FEWEST_DIGITS:
-        raise TabulationError(
-            f"the logarithm of {f.label} is {logf:.3g} at x = {x!r}, where its mass is, "
-            f"and rounding leaves the density under {_FEWEST_DIGITS} digits. "
-            "Take the constant out of the formula."
-        )
-    if not f.in_logs and logf < -660 and not ((scan.logf >= -660) & (scan.logf < np.inf)).any():
-        raise TabulationError(
-            f"{f.label} is only {math.exp(logf):.3g} at x = {x!r}, so its tails underflow. "
-            "Give its logarithm to from_logpdf."
-        )
 
 
 def _unanchored_poles(f: Integrand, panels: Floats, scan: Scan) -> Floats:

@@ -7,8 +7,8 @@ import numpy as np
 from distkit._types import Floats
 from distkit.kernels import kernel
 from distkit.numerics.integrand import FARTHEST
+from distkit.numerics.interpolation import worst_miss
 from distkit.numerics.panels import END, MASS, POWER, SLACK, START, last_at_most
-from distkit.numerics.refinement import worst_miss
 
 POINTS_BY_MASS, POINTS_BY_WIDTH = 4096, 8192
 CENTRAL_TAIL = 1e-6  # The points by width span all but this much of the mass on each side.
