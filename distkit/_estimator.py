@@ -17,7 +17,7 @@ from distkit._types import Values
 from distkit.fitting import NoMaximumError, Observations, maximise
 from distkit.fitting._coordinates import free_paths
 from distkit.fitting._observations import column, require_finite
-from distkit.fitting._search import impossible_value, require_possible
+from distkit.fitting._possible import impossible_value, require_possible
 
 Free = dict[str, NumericField]
 """The parameters that a fit may change, by name."""

@@ -199,11 +199,11 @@ def test_counts_are_as_likely_as_by_scipy(truth, peer, bounds):
 def test_a_runaway_is_refused_promptly(monkeypatch):
     calls, real = [], distkit.fitting.log_likelihood
     monkeypatch.setattr(
-        "distkit.fitting._search.log_likelihood", lambda *a: calls.append(a) or real(*a)
+        "distkit.fitting._likelihood.log_likelihood", lambda *a: calls.append(a) or real(*a)
     )
     with pytest.raises(distkit.NoMaximumError, match="density__scale goes to inf"):
         Gaussian().truncate(0).fit(X**4)
-    assert len(calls) < 2000
+    assert 0 < len(calls) < 2000
 
 
 def test_fit_through_truncation():

@@ -1,6 +1,7 @@
 """Maximum likelihood: the data, Newton's method, and a search that needs no derivatives."""
 
 from distkit.fitting._averages import averages
+from distkit.fitting._likelihood import log_likelihood
 from distkit.fitting._newton import (
     Expansion,
     fit_location_scale,
@@ -10,7 +11,7 @@ from distkit.fitting._newton import (
     newton,
 )
 from distkit.fitting._observations import NoMaximumError, Observations
-from distkit.fitting._search import log_likelihood, maximise
+from distkit.fitting._search import maximise
 
 __all__ = [
     "Expansion",

@@ -55,6 +55,14 @@ def free_paths(density: Any, held: tuple[str, ...] = ()) -> Iterator[tuple[str, 
                 yield from ((prefix + path, field) for path, field in free_paths(part, inner))
 
 
+def limits(field: NumericField) -> tuple[float, float, tuple[float, ...]]:
+    """A parameter's lower and upper limits, and those of them that it may equal."""
+    low = next((v for v in (field.above, field.at_least) if v is not None), -math.inf)
+    high = next((v for v in (field.below, field.at_most) if v is not None), math.inf)
+    closed = tuple(v for v in (field.at_least, field.at_most) if v is not None)
+    return low, high if high < 1e15 else math.inf, closed  # So large a limit only stops overflow.
+
+
 def coordinates(
     density: Any, free: dict[str, NumericField]
 ) -> tuple[list[Coordinate], dict[str, Any]]:
@@ -63,12 +71,7 @@ def coordinates(
     found, values = [], {}
     for path, field in free.items():
         values[path] = value = params[path]
-        low = next((v for v in (field.above, field.at_least) if v is not None), -math.inf)
-        high = next((v for v in (field.below, field.at_most) if v is not None), math.inf)
-        closed = tuple(v for v in (field.at_least, field.at_most) if v is not None)
-        whole = Coordinate(
-            path, None, low, high if high < 1e15 else math.inf, closed, field.integer
-        )
+        whole = Coordinate(path, None, *limits(field), field.integer)
         if not field.vector:
             found.append(whole)
         elif path.rpartition("__")[2] != "weights":

@@ -10,29 +10,13 @@ from distkit._parameters import NumericField
 from distkit._types import Floats
 from distkit.fitting._climb import Summit, climb
 from distkit.fitting._coordinates import Coordinate, assigned, coordinates, value_of
+from distkit.fitting._likelihood import changed, likelihood_at, log_likelihood
 from distkit.fitting._observations import NoMaximumError, Observations
-from distkit.numerics.integrand import TabulationError
+from distkit.fitting._possible import possible_start
 
 _ROUGH_POINTS = 4000
 _FLAT = 1e-11
 _LARGEST_INTEGER = 2**40
-
-
-def log_likelihood(density: Any, data: Observations) -> float:
-    """The mean log-likelihood, with -inf in place of nan."""
-    try:
-        value = float(data.average(density.logpdf(data.x)))
-    except TabulationError:  # Parameters so wild that a window has no digits left.
-        return -math.inf
-    return value if value == value else -math.inf
-
-
-def changed(density: Any, values: dict[str, Any]) -> Any:
-    """The density with these parameters, or None if they break a rule."""
-    try:
-        return density._replaced(values)._frozen
-    except ValueError:
-        return None
 
 
 def maximise(
@@ -51,21 +35,15 @@ def maximise(
     rivals = [changed(density, {k: v for k, v in start.items() if k in free}) for start in starts]
     density = max([density, *filter(None, rivals)], key=lambda d: log_likelihood(d, data))
     search = _Search(density, data, free)
-    search.reach_the_data()
+    search.values = possible_start(density, data, free)
     if len(data.x) > 4 * _ROUGH_POINTS:
         rough = _Search(search.best, data.thinned(_ROUGH_POINTS), free)
         rough.values = rough.climb(rough.values, rough.real, patient=False)[0]
         # Only a head start: a rough fit may stray where the data themselves would not.
-        if search.height(rough.values) > search.height(search.values) and not rough.strayed(
-            search.values
-        ):
+        higher = search.height(rough.values) > search.height(search.values)
+        if higher and not rough.strayed(search.values):
             search.values = rough.values
     return search.run(strict)
-
-
-def require_possible(density: Any, data: Observations, free: dict[str, NumericField]) -> None:
-    """Raise, naming a value, if no choice of the free parameters could produce the data."""
-    _Search(density, Observations(np.array([data.low, data.high])), free).reach_the_data()
 
 
 class _Search:
@@ -80,8 +58,7 @@ class _Search:
         return changed(self.density, self.values)
 
     def height(self, values: dict[str, Any]) -> float:
-        density = changed(self.density, values)
-        return -math.inf if density is None else log_likelihood(density, self.data)
+        return likelihood_at(self.density, self.data, values)
 
     def strayed(self, start: dict[str, Any]) -> list[Coordinate]:
         return [
@@ -90,45 +67,6 @@ class _Search:
             if c.is_logarithmic
             and abs(c.encode(value_of(self.values, c)) - c.encode(value_of(start, c))) > 5
         ]
-
-    def reach_the_data(self) -> None:
-        """Move one parameter at a time until every point is possible."""
-
-        def impossible(values: dict[str, Any]) -> float:
-            """How many ends of the data lie outside the support, plus the share of no density."""
-            density = changed(self.density, values)
-            if density is None:
-                return math.inf
-            try:
-                (low, high), logpdf = density._bounds, density.logpdf(self.data.x)
-            except TabulationError:
-                return math.inf
-            return (
-                float(np.mean(~(logpdf > -np.inf)))
-                + int(self.data.low < low)
-                + int(self.data.high > high)
-            )
-
-        ends, margin = (self.data.low, self.data.high), (self.data.high - self.data.low) or 1
-        guesses = [ends[0] - margin / 99, ends[1] + margin / 99, *ends, self.data.mean, margin]
-        guesses += [
-            sign * 10.0**k for k in (0, 1, -1, 3, -3, 6, -6, 12, -12, 30, -30) for sign in (1, -1)
-        ]
-        for each in 2 * (self.real + self.whole):
-            if math.isfinite(self.height(self.values)) or not impossible(self.values):
-                break
-            numbers = [math.ceil(guess) for guess in guesses] if each.integer else guesses
-            self.values = min(
-                [self.values, *(assigned(self.values, [each], [n]) for n in numbers)],
-                key=impossible,
-            )
-        self.best._refuse_outside(self.data)
-        logpdf = self.best.logpdf(self.data.x)
-        if not np.isfinite(logpdf).all():
-            worst = int(np.argmin(np.isfinite(logpdf)))
-            if logpdf[worst] > 0:
-                raise NoMaximumError(f"the density is infinite at x = {self.data.x.item(worst)!r}")
-            raise ValueError(impossible_value(self.density, self.data.x.item(worst)))
 
     def climb(
         self, values: dict[str, Any], chosen: list[Coordinate], patient: bool = True
@@ -220,10 +158,3 @@ class _Search:
             self.values, height = values, summit.height
         limit = each.high if onward > 0 else each.low
         raise NoMaximumError(f"it keeps rising as {each.path} goes to {limit}")
-
-
-def impossible_value(density: Any, x: float) -> str:
-    name = density._public_class().__name__
-    return (
-        f"X holds {x!r}, which no {name} can produce, with the parameters that are free to change"
-    )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from distkit._density import Density
 from distkit._lookup import registry
 from distkit._parameters import REQUIRED, NumericField
+from distkit.fitting._coordinates import limits
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -67,9 +68,7 @@ def densities(family: str | type[Density], *, decades: float = 3) -> "SearchStra
 def _values(field: NumericField, decades: float) -> "SearchStrategy[Any]":
     from hypothesis import strategies as st
 
-    low = next((v for v in (field.above, field.at_least) if v is not None), -math.inf)
-    high = next((v for v in (field.below, field.at_most) if v is not None), math.inf)
-    high = high if high < 1e15 else math.inf  # So large a limit only guards against overflow.
+    low, high, closed = limits(field)
     distances = st.floats(-decades, decades).map(lambda exponent: 10**exponent)
     values: SearchStrategy[Any]
     if math.isfinite(high - low):
@@ -80,7 +79,6 @@ def _values(field: NumericField, decades: float) -> "SearchStrategy[Any]":
         values = distances.map(lambda distance: high - distance)
     else:
         values = distances | distances.map(lambda distance: -distance) | st.just(0.0)
-    closed = [limit for limit in (field.at_least, field.at_most) if limit is not None]
     if closed:
         values = st.tuples(values, st.sampled_from(closed), st.integers(0, 9))
         values = values.map(lambda drawn: drawn[drawn[2] == 9])

@@ -11,9 +11,6 @@ from distkit._batch import element
 from distkit._density import Density
 from distkit._sampler import Sampler
 from distkit.testing import _density_checks, _fit_check, _sampler_checks
-from distkit.testing._sampler_checks import FALSE_ALARM_RATE
-
-__all__ = ["FALSE_ALARM_RATE", "check_density", "check_fit", "check_sampler"]
 
 
 def check_density(density: Density) -> None:
