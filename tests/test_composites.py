@@ -11,11 +11,14 @@ from distkit import (
     Exponential,
     Gaussian,
     Geometric,
+    Laplace,
+    Lognormal,
     Mixture,
     NegativeMixture,
     Poisson,
     SignedMixture,
     Uniform,
+    Weibull,
     from_logpdf,
     from_pdf,
 )
@@ -260,3 +263,37 @@ def test_truncating_flat_cancelling_and_huge_laws():
     largest_of_three = SignedMixture([Exponential(rate=r) for r in (1, 2, 3)], [3, -3, 1])
     assert largest_of_three.truncate(0).mean() == pytest.approx(1 + 1 / 2 + 1 / 3, rel=1e-10)
     assert Cauchy().truncate(1e200, 3e200).var() == inf
+
+
+@pytest.mark.parametrize("width", [1e-3, 2, inf])
+def test_summaries_of_more_windows_than_tables(width):
+    low = np.linspace(-9, 12, 1200).reshape(2, 600)
+    many = Gaussian().truncate(low, low + width)
+    got = np.array([many.mean(), many.std(), many.moment(3), many.entropy()]).reshape(4, -1)
+    for k in range(0, 1200, 109):
+        with mp.workdps(50):
+            a, b = mp.mpf(low.item(k)), mp.mpf(min(low.item(k) + width, 100))
+            mass = mp.ncdf(-a) - mp.ncdf(-b)
+            edge = [(a**n * mp.npdf(a) - b**n * mp.npdf(b)) / mass for n in range(3)]
+            mean, std = edge[0], mp.sqrt(1 + edge[1] - edge[0] ** 2)
+            entropy = mp.log(mp.sqrt(2 * mp.pi * mp.e) * mass) + edge[1] / 2
+            expected = np.array([mean, std, 2 * mean + edge[2], entropy], float)
+        np.testing.assert_allclose(got[:, k], expected, rtol=1e-10, atol=1e-12 * float(std))
+
+
+def test_windows_that_quadrature_cannot_settle_get_tables():
+    low = np.r_[-0.7, np.linspace(0, 1, 1000)]  # Only the first holds the kink.
+    first = stats.laplace.expect(lb=0) + stats.laplace.expect(lb=-0.7, ub=0)
+    expected = np.r_[first / stats.laplace.sf(-0.7), low[1:] + 1]
+    np.testing.assert_allclose(Laplace().truncate(low).mean(), expected, rtol=1e-10)
+    means = Cauchy().truncate(np.r_[-inf, low], np.r_[inf, inf, low[1:] + 1]).mean()
+    np.testing.assert_array_equal(means[:2], [np.nan, inf])
+    with pytest.raises(ValueError, match="limit of 1000"):
+        Cauchy().truncate(low).mean()
+
+
+@pytest.mark.parametrize("family", [Weibull(0.01), Lognormal(1, 133)], ids=repr)
+def test_a_refused_table_names_a_remedy_that_a_family_has(family):
+    with pytest.raises(ValueError, match=r"family's truncate\(\)"):
+        family.sample(1, method="table")
+    assert family.truncate(1e-300, 1e300).sampler("table").u_error < 1e-10

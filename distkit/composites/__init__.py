@@ -5,7 +5,8 @@ from distkit._sampler import Sampler
 from distkit.composites._affine import Affine, AffineSampler
 from distkit.composites._discrete import DiscreteAffine, DiscreteMixture, DiscreteTruncated
 from distkit.composites._mixture import Composition, Mixture
-from distkit.composites._truncated import Truncated, TruncatedInversion
+from distkit.composites._truncated import Truncated
+from distkit.composites._truncated_inversion import TruncatedInversion
 
 __all__ = [
     "Affine",

@@ -1,48 +1,31 @@
 """A density conditioned on a window."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from distkit._batch import MOST_TABLES, chosen, flattened
 from distkit._cached import cached_property
-from distkit._density import Density
+from distkit._discrete import DiscreteDensity
 from distkit._formulas import TINY
-from distkit._parameters import NumericField, Parameter
-from distkit._parts import part
 from distkit._registry import catalog
 from distkit._types import Floats, Values
-from distkit.composites._composite import Composite, fitted_part
-from distkit.composites._window import ACCURATE, log_mass
+from distkit.composites._composite import fitted_part
+from distkit.composites._mass import log_mass
+from distkit.composites._window import Window, allowed_error
 from distkit.fitting import Observations
-from distkit.fitting._coordinates import free_paths
-from distkit.numerics.integrand import TabulationError
-from distkit.numerics.law import NumericalLaw
-from distkit.samplers._inversion import Inversion
+from distkit.numerics.quantile_rule import QuantileRule
 
-_PROMISED, _WORST = 2e-11, 1e-6
 # A quantile by the inner formula loses as many digits as the tail is larger than the mass sought.
 _LEAST_SHARE = 1e-3
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Bound(NumericField):
-    def convert(self, value: Any, owner: str, name: str) -> Values:
-        return super().convert(self.default if value is None else value, owner, name)
-
-
-def _bound(*, default: float) -> Any:
-    return _Bound(default=default, infinite=True)
-
-
-def _allowed_error(log_mass: Values) -> Values:
-    return _PROMISED + 1e-14 * np.abs(log_mass)
+_IN_CACHE = 512  # Elements whose quadrature is done together.
 
 
 @catalog.unlisted
-class Truncated(Composite):
+class Truncated(Window):
     """The distribution of X given `low <= X <= high`, which `density.truncate` builds.
 
     An ordinary window uses the inner density's formulas. One that is far out or narrow, where they
@@ -56,98 +39,6 @@ class Truncated(Composite):
     """
 
     name = "truncated"
-    _never_fitted = ("low", "high")
-
-    density: Density = part()
-    low: Parameter = _bound(default=-math.inf)
-    high: Parameter = _bound(default=math.inf)
-
-    @np.errstate(all="ignore")
-    def _validate(self) -> None:
-        (low, high), (start, end) = self._window, self.density._bounds
-        rule = "the window is empty: it needs low below high, and some of the support between them"
-        self._require(low < high, rule, self.low, high=self.high, support_from=start, to=end)
-        if self.density._truncated_sampler():
-            return  # Then every window has mass, and a Gibbs step should pay for no more.
-        if self._is_tabulated:
-            _ = self._law
-        elif np.any(self._is_rough):
-            self._patched(
-                0.0, self._is_rough, lambda d, _: d._of_laws(lambda law: 0.0), np.zeros(1)
-            )
-
-    def _support(self) -> tuple[Values, Values]:
-        start, end = self.density._bounds
-        return np.maximum(self.low, start), np.minimum(self.high, end)
-
-    @property
-    def _window(self) -> tuple[Values, Values]:
-        """The a and b for which the window is a < X <= b."""
-        return self._bounds
-
-    @cached_property
-    def _mass(self) -> tuple[Values, Values]:
-        if not (self._shape or self.density._gives("_cdf")):
-            return math.nan, math.inf
-        mass, error = log_mass(self.density, *self._window)
-        return (mass, error) if self._shape else (mass[0], error[0])
-
-    @property
-    def _mass_error(self) -> Values:
-        return self._mass[1]
-
-    @property
-    def _is_tabulated(self) -> bool:
-        return not (self._shape or (self._mass_error <= ACCURATE and self._mass[0] > -math.inf))
-
-    @cached_property
-    def _is_rough(self) -> Values:
-        """The elements of array parameters that need a table. The rest may round as logpdf does."""
-        mass, error = self._mass
-        return np.asarray((error > np.minimum(_allowed_error(mass), _WORST)) | (mass == -np.inf))
-
-    # By a table
-
-    def _thinning(self) -> int:
-        return self.density._thinning()
-
-    def _points(self) -> Values:
-        return self.density._landmarks()[0]
-
-    def _hints(self) -> Values:
-        return self.density._landmarks()[1]
-
-    @cached_property
-    def _reference(self) -> Values:
-        """A point of high density in the window, from which logarithms are counted."""
-        low, high = self._bounds
-        inside = np.nextafter(low, high), np.nextafter(high, low)
-        x = np.clip(np.r_[inside, low / 2 + high / 2, self._hints()], *inside)
-        return x[np.argmax(np.nan_to_num(self.density.logpdf(x), nan=-np.inf, posinf=-np.inf))]
-
-    def _unnormalised(self, x: Floats) -> Values:
-        if not np.isfinite(self.density.logpdf(self._reference)):
-            return self.density.logpdf(x)
-        return self.density._log_ratio(x, self._reference) + np.zeros(x.shape)
-
-    def _tabulate(self) -> NumericalLaw:
-        label = f"the pdf of {self.density!r}"
-        try:
-            law = self._law_of(self._unnormalised, label)
-            rounding = self.density._log_ratio_rounding(np.array([law.median]))
-            if np.any(rounding > _WORST):
-                raise TabulationError(
-                    "rounding in its logpdf leaves the density there under six digits."
-                )
-        except TabulationError as error:
-            window = f"[{self.low}, {self.high}]"
-            cause = str(error).partition(": name a place")[0]  # There are no points= to give here.
-            raise type(error)(
-                f"can't truncate to {window}; choose another window: {cause}"
-            ) from None
-        return law
-
-    # By formulas, where they hold
 
     def _logpdf(self, x: Floats) -> Values:
         if self._is_tabulated:
@@ -169,7 +60,7 @@ class Truncated(Composite):
             return np.log(self._law.tail(x, upper))
         low, high = self._window
         mass, error = log_mass(self.density, *((x, high) if upper else (low, x)))
-        rough = self._is_rough | (error > _allowed_error(np.where(mass > -np.inf, mass, 0)))
+        rough = self._is_rough | (error > allowed_error(np.where(mass > -np.inf, mass, 0)))
 
         def by_table(d: Truncated, x: Floats) -> Values:
             return np.log(d._by_laws(lambda law, at: law.tail(at, upper), x))
@@ -219,10 +110,8 @@ class Truncated(Composite):
         unsafe = ~self._is_ordinary
         if least_share:
             sought = np.minimum(q, 1 - q) * mass
-            unsafe = unsafe | (
-                sought
-                < np.maximum(TINY, least_share * np.minimum(near + q * mass, far + (1 - q) * mass))
-            )
+            tail = np.minimum(near + q * mass, far + (1 - q) * mass)
+            unsafe = unsafe | (sought < np.maximum(TINY, least_share * tail))
         x = self._patched(x, unsafe & ~self._is_rough, lambda d, q: d._bisect(q, upper), q)
         x = self._patched(
             x,
@@ -242,9 +131,22 @@ class Truncated(Composite):
         mass = np.exp(self._mass[0])
         return (mass > 1e16 * TINY) & (mass > _LEAST_SHARE * np.minimum(*self._outside))
 
+    def _of_laws(self, ask: Callable[[Any], float]) -> Values:
+        """Past the limit on tables, by quadrature, with tables only where that doesn't settle."""
+        count = math.prod(self._shape)
+        if count <= MOST_TABLES or isinstance(self, DiscreteDensity):
+            return super()._of_laws(ask)
+        flat, values = flattened(self, self._shape), np.empty(count)
+        for start in range(0, count, _IN_CACHE):
+            some = slice(start, min(start + _IN_CACHE, count))
+            part = chosen(flat, some)
+            values[some] = ask(QuantileRule(part._quantile, part.logpdf))
+        values = values.reshape(self._shape)
+        return self._patched(values, np.isnan(values), lambda d, _: Window._of_laws(d, ask), values)
+
     def _starts(self, data: Observations) -> list[dict[str, Any]]:
         try:  # The fit that ignores the window.
-            return [fitted_part(self.density, "density__", data, dict(free_paths(self)))]
+            return [fitted_part(self.density, "density__", data, self._free)]
         except ValueError:
             return []
 
@@ -260,12 +162,3 @@ class Truncated(Composite):
         if own := self.density._truncated_sampler():
             return own
         return "inversion" if self._shape or self._has_quick_ppf() else "table"
-
-
-class TruncatedInversion(Inversion):
-    """Inversion, without the solving by which `ppf` keeps a tiny distance from a bound exact."""
-
-    applies_to = Truncated
-
-    def _transform(self, u: Floats) -> Values:
-        return self.density._quantile(u, upper=False)

@@ -1,68 +1,126 @@
-"""A density's mass between two points, in logarithms, however far out or close together."""
+"""A window on a density: its bounds, its mass, and a table where formulas would cancel."""
 
-from functools import cache
+import math
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from distkit._batch import broadcast, flagged
+from distkit._batch import flagged
+from distkit._cached import cached_property
 from distkit._density import Density
-from distkit._discrete import DiscreteDensity
+from distkit._parameters import NumericField, Parameter
+from distkit._parts import part
 from distkit._types import Floats, Values
+from distkit.composites._composite import Composite
+from distkit.composites._mass import ACCURATE, log_mass
+from distkit.numerics.integrand import TabulationError
+from distkit.numerics.law import NumericalLaw
 
-# The error at which a difference of tails gives way to quadrature.
-ACCURATE = 1e-12
-_FEW_TERMS = 64
-_LOG_ROUNDING = 2 * np.finfo(float).eps
-
-
-def log_mass(density: Density, a: Values, b: Values) -> tuple[Floats, Floats]:
-    """log P(a < X <= b), and a bound on its error."""
-    a, b = broadcast(density._shape or (1,), a, b)
-    below, above = density.logcdf(b), density.logsf(a)
-    from_below = below < above
-    whole: Values = np.where(from_below, below, above)
-    rest = np.where(from_below, density.logcdf(a), density.logsf(b))
-    kept = np.fmax(-np.expm1(rest - whole), 0)
-    rounding = density._rounding(a) + density._rounding(b)
-    error = (_LOG_ROUNDING * (4 - whole) + np.where(rounding, rounding / np.exp(whole), 0)) / kept
-    mass, error = whole + np.log(kept), np.where(error >= 0, error, np.inf)
-    error[(whole == -np.inf) | (a >= b)] = 0  # There the mass is 0 for a reason.
-    narrow = (error > ACCURATE) & ~(kept > 0.5) & np.isfinite(b - a)
-    if narrow.any():
-        part = flagged(density, narrow)
-        fine, coarse = (_by_quadrature(part, a[narrow], b[narrow], n) for n in (12, 7))
-        other_error = np.abs(fine - coarse) + _LOG_ROUNDING * np.abs(fine)
-        # Both rules could miss one narrow peak, so the difference must bear them out too.
-        borne_out = ~(
-            np.abs(np.exp(fine - whole[narrow]) - kept[narrow]) > 100 * (error * kept)[narrow]
-        )
-        better = (other_error < np.minimum(error[narrow], 1e-6)) & borne_out & (kept[narrow] > 0)
-        better |= (kept[narrow] == 0) & (other_error < 1e-13 + 4 * _LOG_ROUNDING * np.abs(fine))
-        narrow[narrow] = better
-        mass[narrow], error[narrow] = fine[better], other_error[better]
-    return mass, error
+_PROMISED, _WORST = 2e-11, 1e-6
 
 
-@cache
-def _rule(n: int) -> tuple[Floats, Floats]:
-    nodes, weights = np.polynomial.legendre.leggauss(n)
-    return (nodes[:, None] + 1) / 2, weights / 2
+@dataclass(frozen=True, kw_only=True)
+class _Bound(NumericField):
+    def convert(self, value: Any, owner: str, name: str) -> Values:
+        return super().convert(self.default if value is None else value, owner, name)
 
 
-def _by_quadrature(density: Density, a: Floats, b: Floats, n: int) -> Values:
-    nodes, weights = _rule(n)
-    if isinstance(density, DiscreteDensity):
-        # A few terms are summed. Many that hold so little of the tail vary slowly, like a curve.
-        k = a + np.arange(1.0, _FEW_TERMS + 1)[:, None]
-        summed = np.logaddexp.reduce(np.where(k <= b, density.logpdf(k), -np.inf))
-        logpdf = density._logpdf(
-            np.clip(a + 0.5 + (b - a) * nodes, *density._bounds)
-        ) + np.zeros_like(nodes)
-        return np.where(b - a <= _FEW_TERMS, summed, _log_mean(logpdf, weights) + np.log(b - a))
-    return _log_mean(density.logpdf(a + (b - a) * nodes), weights) + np.log(b - a)
+def _bound(*, default: float) -> Any:
+    return _Bound(default=default, infinite=True)
 
 
-def _log_mean(logpdf: Floats, weights: Floats) -> Values:
-    top = logpdf.max(axis=0)
-    # Summed row by row, so that an element's result doesn't depend on how many there are.
-    return top + np.log(sum(weights[:, None] * np.exp(logpdf - top)))
+def allowed_error(log_p: Values) -> Values:
+    return _PROMISED + 1e-14 * np.abs(log_p)
+
+
+class Window(Composite):
+    """The parameters of a truncation, and the choice between the inner formulas and a table."""
+
+    _never_fitted = ("low", "high")
+
+    density: Density = part()
+    low: Parameter = _bound(default=-math.inf)
+    high: Parameter = _bound(default=math.inf)
+
+    @np.errstate(all="ignore")
+    def _validate(self) -> None:
+        (low, high), (start, end) = self._window, self.density._bounds
+        rule = "the window is empty: it needs low below high, and some of the support between them"
+        self._require(low < high, rule, self.low, high=self.high, support_from=start, to=end)
+        if self.density._truncated_sampler():
+            return  # Then every window has mass, and a Gibbs step should pay for no more.
+        if self._is_tabulated:
+            _ = self._law
+        elif np.any(self._is_rough):
+            # Build those tables now, so that a bad window raises at once.
+            flagged(self, self._is_rough)._by_laws(lambda law, x: x, np.zeros(1))
+
+    def _support(self) -> tuple[Values, Values]:
+        start, end = self.density._bounds
+        return np.maximum(self.low, start), np.minimum(self.high, end)
+
+    @property
+    def _window(self) -> tuple[Values, Values]:
+        """The a and b for which the window is a < X <= b."""
+        return self._bounds
+
+    @cached_property
+    def _mass(self) -> tuple[Values, Values]:
+        """The logarithm of the window's mass by the inner formulas, and a bound on its error."""
+        if not (self._shape or self.density._gives("_cdf")):
+            return math.nan, math.inf
+        mass, error = log_mass(self.density, *self._window)
+        return (mass, error) if self._shape else (mass[0], error[0])
+
+    @property
+    def _is_tabulated(self) -> bool:
+        if self._shape:
+            return False
+        mass, error = self._mass
+        return not (error <= ACCURATE and mass > -math.inf)
+
+    @cached_property
+    def _is_rough(self) -> Values:
+        """The elements of array parameters that need a table. The rest may round as logpdf does."""
+        mass, error = self._mass
+        return np.asarray((error > np.minimum(allowed_error(mass), _WORST)) | (mass == -np.inf))
+
+    def _thinning(self) -> int:
+        return self.density._thinning()
+
+    def _points(self) -> Values:
+        return self.density._landmarks()[0]
+
+    def _hints(self) -> Values:
+        return self.density._landmarks()[1]
+
+    @cached_property
+    def _reference(self) -> Values:
+        """A point of high density in the window, from which logarithms are counted."""
+        low, high = self._bounds
+        inside = np.nextafter(low, high), np.nextafter(high, low)
+        x = np.clip(np.r_[inside, low / 2 + high / 2, self._hints()], *inside)
+        return x[np.argmax(np.nan_to_num(self.density.logpdf(x), nan=-np.inf, posinf=-np.inf))]
+
+    def _unnormalised(self, x: Floats) -> Values:
+        if not np.isfinite(self.density.logpdf(self._reference)):
+            return self.density.logpdf(x)
+        return self.density._log_ratio(x, self._reference) + np.zeros(x.shape)
+
+    def _tabulate(self) -> NumericalLaw:
+        label = f"the pdf of {self.density!r}"
+        try:
+            law = self._law_of(self._unnormalised, label)
+            rounding = self.density._log_ratio_rounding(np.array([law.median]))
+            if np.any(rounding > _WORST):
+                raise TabulationError(
+                    "rounding in its logpdf leaves the density there under six digits."
+                )
+        except TabulationError as error:
+            window = f"[{self.low}, {self.high}]"
+            cause = str(error).partition(": name a place")[0]  # There are no points= to give here.
+            raise type(error)(
+                f"can't truncate to {window}; choose another window: {cause}"
+            ) from None
+        return law
