@@ -9,6 +9,7 @@ from distkit._discrete import DiscreteDensity
 from distkit._estimator import Free
 from distkit._from_function import from_logpdf, from_pdf
 from distkit._from_scipy import from_scipy
+from distkit._kernel_hooks import formula
 from distkit._lookup import get, register, registry
 from distkit._parameters import Parameter, parameter
 from distkit._parts import part
@@ -67,6 +68,7 @@ __all__ = [
     "TransformSampler",
     "Values",
     "cached_property",
+    "formula",
     "from_logpdf",
     "from_pdf",
     "from_scipy",

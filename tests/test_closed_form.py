@@ -267,3 +267,35 @@ def test_uniform_refuses_bad_ends(params):
 def test_a_draw_that_overflows_raises(name, params):
     with pytest.raises(ValueError, match="overflows"):
         build(name, *params).sample(1000, rng=0)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "shift"),
+    [
+        (lambda x: -x, 0),
+        (lambda x, b: b - x, 2),
+        (lambda x, c, a: c - a - x, 3),
+        (lambda x, b, c, a: b * c - a - x, 7),
+    ],
+)
+def test_a_formula_gets_the_parameters_that_it_names(kernel, shift):
+    class Shifted(distkit.Density):
+        a: distkit.Parameter = distkit.parameter(default=1.0)
+        b: distkit.Parameter = distkit.parameter(default=2.0)
+        c: distkit.Parameter = distkit.parameter(default=4.0)
+
+        _logpdf = distkit.formula(kernel)
+
+        def _support(self):
+            return shift, math.inf
+
+    x = np.array([-1.0, 10.0])  # With a point outside, the hook is looked up by its name.
+    assert_allclose(Shifted().logpdf(x), stats.expon(shift).logpdf(x))
+
+
+def test_a_formula_refuses_a_kernel_that_does_not_fit():
+    with pytest.raises(TypeError, match="a location and a scale"):
+        distkit.formula(lambda x, rate: x, mirrored=True)
+    with pytest.raises((TypeError, RuntimeError)) as caught:  # Python 3.11 wraps the error.
+        type("Typo", (distkit.Gaussian,), {"_cdf": distkit.formula(lambda x, loc, sigma: x)})
+    assert "_cdf takes 'sigma'" in str(caught.value.__cause__ or caught.value)
