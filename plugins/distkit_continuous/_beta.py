@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 import scipy
 
-from distkit import Floats, Free, NoMaximumError, Observations, Parameter, Values, parameter
+from distkit import (
+    Floats,
+    Free,
+    NoMaximumError,
+    Observations,
+    Parameter,
+    Values,
+    formula,
+    parameter,
+)
 from distkit.fitting import Expansion, averages, newton
 from distkit.kernels import (
     Generator,
@@ -34,12 +43,13 @@ from distkit.kernels import (
 from distkit.special import beta_log_front, beta_log_odds, beta_log_tail, split_odds
 from distkit_continuous._digamma import scalar_gaps
 from distkit_continuous._elementary import log_quotient, log_quotient_given
-from distkit_continuous._gamma import FromGaussians, gamma_entropy, gamma_proposal
-from distkit_continuous._log_tails import LogTails, product
+from distkit_continuous._gamma import gamma_entropy, gamma_proposal
+from distkit_continuous._log_tails import FromGaussians, LogTails
+from distkit_continuous._moments import product
 
 
 @elementwise
-def _logpdf(x: Vector, a: Vector, b: Vector) -> Vector:
+def logpdf(x: Vector, a: Vector, b: Vector) -> Vector:
     log_x, log_y = log(x), log1p(-x)
     inside = beta_log_front(a, b, (x, 1.0 - x, log_x, log_y)) - log_x - log_y
     # With a shape of 1 the constant is a b, and at an end of the support it makes no difference.
@@ -59,30 +69,6 @@ def _quantile(q: Vector, upper: Vector, a: Vector, b: Vector) -> Vector:
     (x, y, _, _), growth = split_odds(s), expm1(rest)
     step = x * y * growth / fma(x, growth, 1.0)
     return where(x < y, x + step, 1.0 - (y - step))
-
-
-@averages
-def _about_mean(x: Vector, mean: Vector) -> tuple[Vector, Vector, Vector]:
-    """log x and log(1 - x), less their values at the mean; and (x - mean)^2 over its limit."""
-    # A value on a bound comes with a shape held at 1, and its logarithm doesn't count.
-    log_x = where(x > 0.0, log_quotient(x, mean), 0.0)
-    log_y = where(x < 1.0, log_quotient_given(1.0 - x, 1.0 - mean, mean - x), 0.0)
-    return log_x, log_y, (x - mean) / mean * ((x - mean) / (1.0 - mean))
-
-
-@kernel
-def _expansion(mean: float, log_x: float, log_y: float, a: float, b: float) -> Expansion:
-    n = a + b
-    gap_a, excess_a = scalar_gaps(a)
-    gap_b, excess_b = scalar_gaps(b)
-    gap_n, excess_n = scalar_gaps(n)
-    height = lane(_logpdf(reals(mean), reals(a), reals(b)), 0) + (a - 1) * log_x + (b - 1) * log_y
-    for_a = math.log(mean) + math.log1p(b / a) + log_x + gap_a - gap_n
-    for_b = math.log1p(-mean) + math.log1p(a / b) + log_y + gap_b - gap_n
-    p, q = a / n, b / n
-    across = -p * (b + q * excess_n)
-    bends = (p * (b - p * excess_n) + excess_a, across), (across, q * (a - q * excess_n) + excess_b)
-    return height, (a * for_a, b * for_b), bends
 
 
 class Beta(LogTails):
@@ -105,10 +91,6 @@ class Beta(LogTails):
     a: Parameter = parameter(default=2.0, above=0)
     b: Parameter = parameter(default=2.0, above=0)
 
-    _logpdf_kernel = staticmethod(_logpdf)
-    _log_tail_kernel = staticmethod(_log_tail)
-    _quantile_kernel = staticmethod(_quantile)
-
     def _validate(self) -> None:
         for name, shape in ("a", self.a), ("b", self.b):  # So that a / b is a float.
             valid = (shape >= 1e-150) & (shape <= 1e150)
@@ -127,6 +109,10 @@ class Beta(LogTails):
     def _entropy(self) -> Values:
         a, b, n = self.a, self.b, self.a + self.b
         return gamma_entropy(a) + gamma_entropy(b) - gamma_entropy(n) - scipy.special.digamma(n)
+
+    _logpdf = formula(logpdf)
+    _log_tail_kernel = staticmethod(_log_tail)
+    _quantile_kernel = staticmethod(_quantile)
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         for name, end, bound in ("a", data.low, 0), ("b", data.high, 1):
@@ -152,6 +138,30 @@ class Beta(LogTails):
 
     def _default_sampler(self) -> str:
         return "gamma_ratio"
+
+
+@averages
+def _about_mean(x: Vector, mean: Vector) -> tuple[Vector, Vector, Vector]:
+    """log x and log(1 - x), less their values at the mean; and (x - mean)^2 over its limit."""
+    # A value on a bound comes with a shape held at 1, and its logarithm doesn't count.
+    log_x = where(x > 0.0, log_quotient(x, mean), 0.0)
+    log_y = where(x < 1.0, log_quotient_given(1.0 - x, 1.0 - mean, mean - x), 0.0)
+    return log_x, log_y, (x - mean) / mean * ((x - mean) / (1.0 - mean))
+
+
+@kernel
+def _expansion(mean: float, log_x: float, log_y: float, a: float, b: float) -> Expansion:
+    n = a + b
+    gap_a, excess_a = scalar_gaps(a)
+    gap_b, excess_b = scalar_gaps(b)
+    gap_n, excess_n = scalar_gaps(n)
+    height = lane(logpdf(reals(mean), reals(a), reals(b)), 0) + (a - 1) * log_x + (b - 1) * log_y
+    for_a = math.log(mean) + math.log1p(b / a) + log_x + gap_a - gap_n
+    for_b = math.log1p(-mean) + math.log1p(a / b) + log_y + gap_b - gap_n
+    p, q = a / n, b / n
+    across = -p * (b + q * excess_n)
+    bends = (p * (b - p * excess_n) + excess_a, across), (across, q * (a - q * excess_n) + excess_b)
+    return height, (a * for_a, b * for_b), bends
 
 
 @inline

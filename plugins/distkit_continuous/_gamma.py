@@ -28,15 +28,15 @@ from distkit.kernels import (
     wanted,
     where,
 )
-from distkit.samplers import CompiledRejection
 from distkit.special import gamma_log_front, gamma_log_quantile, gamma_log_tail
 from distkit_continuous._digamma import digamma_gap, gaps
-from distkit_continuous._log_tails import LogTails, product
-from distkit_gaussian import gaussian_table, standard_gaussian
+from distkit_continuous._log_tails import FromGaussians, LogTails
+from distkit_continuous._moments import product
+from distkit_gaussian import standard_gaussian
 
 
 @elementwise
-def _logpdf(x: Vector, shape: Vector, rate: Vector) -> Vector:
+def logpdf(x: Vector, shape: Vector, rate: Vector) -> Vector:
     log_x, log_rate = log(x), log(rate)
     inside = gamma_log_front(shape, rate * x, log_rate + log_x, fma(-rate, x, shape)) - log_x
     value = where(x == 0.0, (shape - 1.0) * log_x, inside)
@@ -44,7 +44,7 @@ def _logpdf(x: Vector, shape: Vector, rate: Vector) -> Vector:
 
 
 @elementwise
-def _log_ratio(x: Vector, x0: Vector, shape: Vector, rate: Vector) -> Vector:
+def log_ratio(x: Vector, x0: Vector, shape: Vector, rate: Vector) -> Vector:
     power, step = shape - 1.0, (x - x0) / x0
     near = step * (fma(-rate, x0, shape) - 1.0) - power * deviance(reals(1.0), x / x0, -step)
     far = fma(rate, x0 - x, where(power == 0.0, 0.0, power * (log(x) - log(x0))))
@@ -65,12 +65,18 @@ def _quantile(q: Vector, upper: Vector, shape: Vector, rate: Vector) -> Vector:
     return root * exp(rest) / rate * root
 
 
+@elementwise
+def _entropy_given(shape: Vector, gap: Vector) -> Vector:
+    return 0.5 * (log(shape) + math.log(2.0 * math.pi)) + stirling_error(shape) + (shape - 1) * gap
+
+
+def gamma_entropy(shape: Values) -> Values:
+    """The entropy at rate 1."""
+    return _entropy_given(shape, digamma_gap(shape))
+
+
 class GammaLaw(LogTails):
     """A gamma law under any parameters: `_arguments` gives its shape and rate."""
-
-    _logpdf_kernel = staticmethod(_logpdf)
-    _log_tail_kernel = staticmethod(_log_tail)
-    _quantile_kernel = staticmethod(_quantile)
 
     def _support(self) -> tuple[Values, Values]:
         return 0.0, math.inf
@@ -90,8 +96,14 @@ class GammaLaw(LogTails):
         shape, rate = self._arguments()
         return gamma_entropy(shape) - np.log(rate)
 
+    def _logpdf(self, x: Floats) -> Values:
+        return logpdf(x, *self._arguments())
+
+    _log_tail_kernel = staticmethod(_log_tail)
+    _quantile_kernel = staticmethod(_quantile)
+
     def _log_ratio(self, x: Floats, x0: Values) -> Values:
-        return _log_ratio(x, x0, *self._arguments())
+        return log_ratio(x, x0, *self._arguments())
 
     def _default_sampler(self) -> str:
         return "marsaglia_tsang"
@@ -156,24 +168,14 @@ def best_shape(data: Observations, rate: float | None) -> float:
     else:
         s -= math.log(rate) + math.log(mean)
         shape = float(np.exp(-s)) + 0.5 if s < 2.22 else 1 / (s - np.euler_gamma)
+    held = rate is not None
     for _ in range(8):
         gap, excess = gaps(shape)
-        held = rate is not None
         step = shape * (gap - s - held * math.log(shape)) / (excess + held * shape)
         shape *= math.exp(step)
         if abs(step) < 1e-7:
             break
     return shape
-
-
-@elementwise
-def _entropy(shape: Vector, gap: Vector) -> Vector:
-    return 0.5 * (log(shape) + math.log(2.0 * math.pi)) + stirling_error(shape) + (shape - 1) * gap
-
-
-def gamma_entropy(shape: Values) -> Values:
-    """The entropy at rate 1."""
-    return _entropy(shape, digamma_gap(shape))
 
 
 @inline
@@ -208,13 +210,6 @@ def _by_rejection(
         return x * (1.0 / rate), accepted
     root = exp(0.5 * log_factor)
     return x * root * (1.0 / rate) * root, accepted
-
-
-class FromGaussians(CompiledRejection):
-    """A sampler whose kernel takes the Gaussian's table, then the parameters of a `LogTails`."""
-
-    def _arguments(self) -> tuple[Any, ...]:
-        return gaussian_table(), *self.density._arguments()
 
 
 class GammaRejection(FromGaussians):

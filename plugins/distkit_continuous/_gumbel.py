@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from distkit import Density, Floats, Free, Observations, Parameter, Values, parameter
+from distkit import Density, Floats, Free, Observations, Parameter, Values, formula, parameter
 from distkit.fitting import averages, fit_location_scale, location_scale_terms
 from distkit.kernels import (
     Generator,
@@ -24,7 +24,48 @@ from distkit.kernels import (
 )
 from distkit.samplers import CompiledInversion
 from distkit_continuous._elementary import exp_difference, log1mexp, log_minus_log, standardised
-from distkit_continuous._location_scale import shifted_moment
+from distkit_continuous._moments import shifted_moment
+
+
+@elementwise
+def logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return -exp(-standardised(x, loc, scale))
+
+
+@elementwise
+def logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    t = minimum(-standardised(x, loc, scale), 1e308)  # So that inf never meets inf.
+    return t - exp(t) - log(scale)
+
+
+@elementwise
+def pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return exp(logpdf(x, loc, scale))
+
+
+@elementwise
+def cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return exp(logcdf(x, loc, scale))
+
+
+@elementwise
+def sf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return -expm1(logcdf(x, loc, scale))
+
+
+@elementwise
+def logsf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return log1mexp(-logcdf(x, loc, scale), -standardised(x, loc, scale))
+
+
+@elementwise
+def ppf(q: Vector, loc: Vector, scale: Vector) -> Vector:
+    return fma(log_minus_log(q, log(q)), -scale, loc)
+
+
+@elementwise
+def isf(q: Vector, loc: Vector, scale: Vector) -> Vector:
+    return fma(log_minus_log(1.0 - q, log1p(-q)), -scale, loc)
 
 
 class Gumbel(Density):
@@ -80,34 +121,19 @@ class Gumbel(Density):
     def _entropy(self) -> Values:
         return np.log(self.scale) + (1 + np.euler_gamma)
 
-    def _logpdf(self, x: Floats) -> Values:
-        return _logpdf(x, self.loc, self.scale)
+    _logpdf = formula(logpdf)
+    _pdf = formula(pdf)
+    _cdf = formula(cdf)
+    _sf = formula(sf)
+    _logcdf = formula(logcdf)
+    _logsf = formula(logsf)
+    _ppf = formula(ppf)
+    _isf = formula(isf)
 
     def _log_ratio(self, x: Floats, x0: Values) -> Values:
         t, t0 = (standardised(each, self.loc, -self.scale) for each in (x, x0))
         rise = np.minimum(standardised(x0, x, self.scale), 1e308)
         return rise - exp_difference(t, t0, rise)
-
-    def _pdf(self, x: Floats) -> Values:
-        return _pdf(x, self.loc, self.scale)
-
-    def _cdf(self, x: Floats) -> Values:
-        return _cdf(x, self.loc, self.scale)
-
-    def _sf(self, x: Floats) -> Values:
-        return _sf(x, self.loc, self.scale)
-
-    def _logcdf(self, x: Floats) -> Values:
-        return _logcdf(x, self.loc, self.scale)
-
-    def _logsf(self, x: Floats) -> Values:
-        return _logsf(x, self.loc, self.scale)
-
-    def _ppf(self, q: Floats) -> Values:
-        return _ppf(q, self.loc, self.scale)
-
-    def _isf(self, q: Floats) -> Values:
-        return _isf(q, self.loc, self.scale)
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         loc, scale = None if "loc" in free else self.loc, None if "scale" in free else self.scale
@@ -132,47 +158,6 @@ def _terms(x: Vector, loc: Vector, scale: Vector) -> tuple[Vector, ...]:
     z = (x - loc) / scale
     decay = exp(-z)
     return location_scale_terms(z, -z - decay, decay - 1.0, -decay)
-
-
-@elementwise
-def _logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    return -exp(-standardised(x, loc, scale))
-
-
-@elementwise
-def _logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    t = minimum(-standardised(x, loc, scale), 1e308)  # So that inf never meets inf.
-    return t - exp(t) - log(scale)
-
-
-@elementwise
-def _pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    return exp(_logpdf(x, loc, scale))
-
-
-@elementwise
-def _cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    return exp(_logcdf(x, loc, scale))
-
-
-@elementwise
-def _sf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    return -expm1(_logcdf(x, loc, scale))
-
-
-@elementwise
-def _logsf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    return log1mexp(-_logcdf(x, loc, scale), -standardised(x, loc, scale))
-
-
-@elementwise
-def _ppf(q: Vector, loc: Vector, scale: Vector) -> Vector:
-    return fma(log_minus_log(q, log(q)), -scale, loc)
-
-
-@elementwise
-def _isf(q: Vector, loc: Vector, scale: Vector) -> Vector:
-    return fma(log_minus_log(1.0 - q, log1p(-q)), -scale, loc)
 
 
 @draws

@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 import scipy
 
-from distkit import Floats, Free, NoMaximumError, Observations, Parameter, Values, parameter
+from distkit import (
+    Floats,
+    Free,
+    NoMaximumError,
+    Observations,
+    Parameter,
+    Values,
+    formula,
+    parameter,
+)
 from distkit.fitting import averages
 from distkit.kernels import (
     Generator,
@@ -31,8 +40,8 @@ from distkit.kernels import (
 )
 from distkit.special import invert_tail, log_complement, smaller_tail
 from distkit_continuous._elementary import scaled_exp
-from distkit_continuous._gamma import FromGaussians
-from distkit_continuous._log_tails import LogTails, product
+from distkit_continuous._log_tails import FromGaussians, LogTails
+from distkit_continuous._moments import product
 from distkit_gaussian import standard_gaussian
 
 # Throughout, r = sqrt(shape / x) and z = r (x - mu) / mu, whose square is chi-squared.
@@ -74,7 +83,7 @@ def _standard_log_tail(z: Vector, r: Vector, upper: Vector) -> Vector:
 
 
 @elementwise
-def _logpdf(x: Vector, mu: Vector, shape: Vector) -> Vector:
+def logpdf(x: Vector, mu: Vector, shape: Vector) -> Vector:
     return where(x == 0.0, -math.inf, _log_front(*_standardised(x, mu, shape)) - log(x))
 
 
@@ -109,11 +118,6 @@ def _quantile(q: Vector, upper: Vector, mu: Vector, shape: Vector) -> Vector:
     return scaled_exp(s, mu) * exp(rest)
 
 
-@averages
-def _dispersion(x: Vector, mu: Vector) -> tuple[Vector]:
-    return ((x - mu) / mu * ((x - mu) / x),)
-
-
 class InverseGaussian(LogTails):
     """The inverse Gaussian: pdf = sqrt(shape / (2 pi x^3)) exp(-shape (x - mu)^2 / (2 mu^2 x)).
 
@@ -137,10 +141,6 @@ class InverseGaussian(LogTails):
     mu: Parameter = parameter(default=1.0, above=0)
     shape: Parameter = parameter(default=1.0, above=0)
 
-    _logpdf_kernel = staticmethod(_logpdf)
-    _log_tail_kernel = staticmethod(_log_tail)
-    _quantile_kernel = staticmethod(_quantile)
-
     def _validate(self) -> None:
         valid = abs(np.log10(self.shape) - np.log10(self.mu)) <= 300
         self._require(valid, "shape must be within a factor 1e300 of mu", self.shape, mu=self.mu)
@@ -163,6 +163,10 @@ class InverseGaussian(LogTails):
         mean_log = np.log(self.mu) - np.where(t < 500, np.exp(t) * scipy.special.exp1(t), fraction)
         return 1.5 * mean_log + 0.5 * (1 - np.log(self.shape)) - math.log(_PEAK)
 
+    _logpdf = formula(logpdf)
+    _log_tail_kernel = staticmethod(_log_tail)
+    _quantile_kernel = staticmethod(_quantile)
+
     def _log_ratio(self, x: Floats, x0: Values) -> Values:
         mu, low, high = self.mu, np.minimum(x, x0), np.maximum(x, x0)
         slope = (high - mu) / high + (low - mu) / low * (mu / high)  # 1 - mu^2 / (x x0).
@@ -177,6 +181,11 @@ class InverseGaussian(LogTails):
 
     def _default_sampler(self) -> str:
         return "two_roots"
+
+
+@averages
+def _dispersion(x: Vector, mu: Vector) -> tuple[Vector]:
+    return ((x - mu) / mu * ((x - mu) / x),)
 
 
 @accepted_draws

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from distkit import Floats, Free, Observations, Values
+from distkit import Free, Observations, Values, formula
 from distkit.fitting import averages
 from distkit.kernels import (
     Generator,
@@ -25,28 +25,29 @@ from distkit.kernels import (
 )
 from distkit.samplers import CompiledInversion
 from distkit_continuous._elementary import standardised
-from distkit_continuous._location_scale import Symmetric, shifted_moment
+from distkit_continuous._moments import shifted_moment
+from distkit_continuous._symmetric import Symmetric
 
 
 @elementwise
-def _logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+def logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
     return -abs(standardised(x, loc, scale)) - (log(scale) + math.log(2.0))
 
 
 @elementwise
-def _pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    return exp(_logpdf(x, loc, scale))
+def pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return exp(logpdf(x, loc, scale))
 
 
 @elementwise
-def _cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+def cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
     z = standardised(x, loc, scale)
     tail = 0.5 * exp(-abs(z))
     return where(z < 0.0, tail, 1.0 - tail)
 
 
 @elementwise
-def _logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+def logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
     z = standardised(x, loc, scale)
     return where(z < 0.0, z - math.log(2.0), log1p(-0.5 * exp(-z)))
 
@@ -57,14 +58,8 @@ def _both_tails(q: Vector) -> Vector:
 
 
 @elementwise
-def _ppf(q: Vector, loc: Vector, scale: Vector) -> Vector:
+def ppf(q: Vector, loc: Vector, scale: Vector) -> Vector:
     return fma(copysign(log(_both_tails(q)), q - 0.5), scale, loc)
-
-
-@draws
-def _by_inversion(random: Generator, loc: Vector, scale: Vector) -> Vector:
-    u = uniform(random)
-    return fma(copysign(log_positive(_both_tails(u)), u - 0.5), scale, loc)
 
 
 class Laplace(Symmetric):
@@ -86,8 +81,6 @@ class Laplace(Symmetric):
 
     name = "laplace"
 
-    _lower, _log_lower, _quantile = _cdf, _logcdf, _ppf
-
     def _points(self) -> Values:
         return (self.loc,)
 
@@ -104,11 +97,14 @@ class Laplace(Symmetric):
     def _entropy(self) -> Values:
         return np.log(self.scale) + (1 + math.log(2))
 
-    def _logpdf(self, x: Floats) -> Values:
-        return _logpdf(x, self.loc, self.scale)
-
-    def _pdf(self, x: Floats) -> Values:
-        return _pdf(x, self.loc, self.scale)
+    _logpdf = formula(logpdf)
+    _pdf = formula(pdf)
+    _cdf = formula(cdf)
+    _sf = formula(cdf, mirrored=True)
+    _logcdf = formula(logcdf)
+    _logsf = formula(logcdf, mirrored=True)
+    _ppf = formula(ppf)
+    _isf = formula(ppf, mirrored=True)
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         loc = data.median if "loc" in free else self.loc
@@ -118,6 +114,12 @@ class Laplace(Symmetric):
 @averages
 def _distance(x: Vector, loc: Vector) -> tuple[Vector]:
     return (abs(x - loc),)
+
+
+@draws
+def _by_inversion(random: Generator, loc: Vector, scale: Vector) -> Vector:
+    u = uniform(random)
+    return fma(copysign(log_positive(_both_tails(u)), u - 0.5), scale, loc)
 
 
 class LaplaceInversion(CompiledInversion):

@@ -1,30 +1,27 @@
 """What the families share whose tails are computed in logarithms, and inverted by iteration."""
 
-from collections.abc import Iterable
 from typing import Any, ClassVar
 
 import numpy as np
 
 from distkit import Density, Floats, Values
+from distkit.samplers import CompiledRejection
+from distkit_gaussian import gaussian_table
 
 
 class LogTails(Density):
-    """A family whose functions come from three `elementwise` kernels, each in a `staticmethod`.
+    """A family whose tails and quantiles come from `elementwise` kernels, each in a `staticmethod`.
 
-    They are `(x, *parameters)`, `(x, upper, *parameters)` and `(q, upper, *parameters)`, where
-    `upper` is 1 for the upper tail and 0 for the lower.
+    They are `(x, upper, *parameters)` and `(q, upper, *parameters)`, where `upper` is 1 for the
+    upper tail and 0 for the lower.
     """
 
-    _logpdf_kernel: ClassVar[Any]
     _log_tail_kernel: ClassVar[Any]
     _quantile_kernel: ClassVar[Any]
 
     def _arguments(self) -> tuple[Values, ...]:
         """The parameters that the kernels take."""
         return self._numbers()
-
-    def _logpdf(self, x: Floats) -> Values:
-        return self._logpdf_kernel(x, *self._arguments())
 
     def _log_tail(self, x: Floats, upper: bool) -> Values:
         return self._log_tail_kernel(x, float(upper), *self._arguments())
@@ -45,10 +42,8 @@ class LogTails(Density):
         return False
 
 
-def product(factors: Iterable[Values]) -> Values:
-    """The product, with the powers of two kept apart so that no partial product overflows."""
-    mantissa, exponent = 1.0, 0
-    for factor in factors:
-        mantissa, more = np.frexp(mantissa * factor)
-        exponent = exponent + more
-    return np.ldexp(mantissa, exponent)
+class FromGaussians(CompiledRejection):
+    """A sampler whose kernel takes the Gaussian's table, then the parameters of a `LogTails`."""
+
+    def _arguments(self) -> tuple[Any, ...]:
+        return gaussian_table(), *self.density._arguments()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from distkit import Floats, Free, Observations, Values
+from distkit import Floats, Free, Observations, Values, formula
 from distkit.fitting import averages, fit_location_scale, location_scale_terms
 from distkit.kernels import (
     Generator,
@@ -25,7 +25,8 @@ from distkit.kernels import (
 )
 from distkit.samplers import CompiledInversion
 from distkit_continuous._elementary import log_quotient_given, standardised
-from distkit_continuous._location_scale import Symmetric, shifted_moment
+from distkit_continuous._moments import shifted_moment
+from distkit_continuous._symmetric import Symmetric
 
 
 @elementwise
@@ -35,38 +36,32 @@ def _log_damping(x: Vector, loc: Vector, scale: Vector) -> Vector:
 
 
 @elementwise
-def _logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+def logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
     return fma(_log_damping(x, loc, scale), -2.0, -abs(standardised(x, loc, scale)) - log(scale))
 
 
 @elementwise
-def _pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+def pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
     root = exp(-0.5 * abs(standardised(x, loc, scale)))  # A small scale undoes an underflow.
     half = root / fma(root, root, 1.0)
     return half / scale * half
 
 
 @elementwise
-def _cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+def cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
     z = standardised(x, loc, scale)
     odds = exp(-abs(z))
     return where(z < 0.0, odds, 1.0) / (1.0 + odds)
 
 
 @elementwise
-def _logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+def logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
     return minimum(standardised(x, loc, scale), 0.0) - _log_damping(x, loc, scale)
 
 
 @elementwise
-def _ppf(q: Vector, loc: Vector, scale: Vector) -> Vector:
+def ppf(q: Vector, loc: Vector, scale: Vector) -> Vector:
     return fma(log_quotient_given(q, 1.0 - q, fma(q, 2.0, -1.0)), scale, loc)
-
-
-@draws
-def _by_inversion(random: Generator, loc: Vector, scale: Vector) -> Vector:
-    u = uniform(random)
-    return fma(log_positive(u / (1.0 - u)), scale, loc)
 
 
 class Logistic(Symmetric):
@@ -88,8 +83,6 @@ class Logistic(Symmetric):
 
     name = "logistic"
 
-    _lower, _log_lower, _quantile = _cdf, _logcdf, _ppf
-
     def _std(self) -> Values:
         return math.pi / math.sqrt(3) * self.scale
 
@@ -101,15 +94,18 @@ class Logistic(Symmetric):
     def _entropy(self) -> Values:
         return np.log(self.scale) + 2
 
-    def _logpdf(self, x: Floats) -> Values:
-        return _logpdf(x, self.loc, self.scale)
+    _logpdf = formula(logpdf)
+    _pdf = formula(pdf)
+    _cdf = formula(cdf)
+    _sf = formula(cdf, mirrored=True)
+    _logcdf = formula(logcdf)
+    _logsf = formula(logcdf, mirrored=True)
+    _ppf = formula(ppf)
+    _isf = formula(ppf, mirrored=True)
 
     def _log_ratio(self, x: Floats, x0: Values) -> Values:
         at_x, at_x0 = (_log_damping(each, self.loc, self.scale) for each in (x, x0))
         return super()._log_ratio(x, x0) + 2 * (at_x0 - at_x)
-
-    def _pdf(self, x: Floats) -> Values:
-        return _pdf(x, self.loc, self.scale)
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         if "scale" not in free:
@@ -126,6 +122,12 @@ def _terms(x: Vector, loc: Vector, scale: Vector) -> tuple[Vector, ...]:
     tail = odds / (1.0 + odds)
     height, slope = fma(log_positive(1.0 + odds), -2.0, -abs(z)), copysign(fma(tail, 2.0, -1.0), -z)
     return location_scale_terms(z, height, slope, 2.0 * tail * (tail - 1.0))
+
+
+@draws
+def _by_inversion(random: Generator, loc: Vector, scale: Vector) -> Vector:
+    u = uniform(random)
+    return fma(log_positive(u / (1.0 - u)), scale, loc)
 
 
 class LogisticInversion(CompiledInversion):

@@ -39,6 +39,54 @@ _LOG_SQRT_2PI = 0.5 * math.log(2 * math.pi)
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 
 
+@elementwise
+def _beyond_log(mu: Vector, mantissa: Vector, exponent: Vector) -> Vector:
+    """mu - log(mantissa 2^exponent), where the two agree to rounding."""
+    head = fma(exponent, -_LN2_HIGH, mu)
+    r = fma(exponent, -_LN2_LOW, head)
+    # exp(r) = high + low by Taylor's series, with each rounding error carried in low.
+    high, low = reals(1.0), reals(0.0)
+    for n in range(24, 0, -1):
+        term = high * r / n
+        product = term * n
+        error = (fma(high, r, -product) - fma(term, n, -product) + low * r) / n
+        high = 1.0 + term
+        low = (1.0 - high) + term + error
+    return fma(exponent, -_LN2_LOW, head - r) + (high - mantissa + low) / high
+
+
+@elementwise
+def _standardised(x: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
+    return (log_quotient(x, unit) - shift) / sigma
+
+
+@elementwise
+def logpdf(x: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
+    y = log_quotient(x, unit)
+    z = (y - shift) / sigma
+    return where(x > 0.0, fma(-0.5 * z, z, -(log(unit) + log(sigma) + _LOG_SQRT_2PI) - y), y)
+
+
+@elementwise
+def pdf(x: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
+    return exp(logpdf(x, unit, shift, sigma))
+
+
+@elementwise
+def cdf(x: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
+    return ndtr(_standardised(x, unit, shift, sigma))
+
+
+@elementwise
+def logcdf(x: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
+    return log_ndtr(_standardised(x, unit, shift, sigma))
+
+
+@elementwise
+def ppf(q: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
+    return unit * exp(fma(ndtri(q), sigma, shift))
+
+
 class Lognormal(Density):
     """The lognormal distribution: that of exp(Y), for a Gaussian Y.
 
@@ -89,34 +137,34 @@ class Lognormal(Density):
         return self.mu + np.log(self.sigma) + (_LOG_SQRT_2PI + 0.5)
 
     def _logpdf(self, x: Floats) -> Values:
-        return _logpdf(x, *self._anchor, self.sigma)
+        return logpdf(x, *self._anchor, self.sigma)
 
     def _log_ratio(self, x: Floats, x0: Values) -> Values:
         z, z0 = (_standardised(each, *self._anchor, self.sigma) for each in (x, x0))
         return np.where(x > 0, log_quotient(x0, x) * (1 + (z + z0) / 2 / self.sigma), -np.inf)
 
     def _pdf(self, x: Floats) -> Values:
-        return _pdf(x, *self._anchor, self.sigma)
+        return pdf(x, *self._anchor, self.sigma)
 
     # The upper tail is the lower tail with sigma negated.
 
     def _cdf(self, x: Floats) -> Values:
-        return _cdf(x, *self._anchor, self.sigma)
+        return cdf(x, *self._anchor, self.sigma)
 
     def _sf(self, x: Floats) -> Values:
-        return _cdf(x, *self._anchor, -self.sigma)
+        return cdf(x, *self._anchor, -self.sigma)
 
     def _logcdf(self, x: Floats) -> Values:
-        return _logcdf(x, *self._anchor, self.sigma)
+        return logcdf(x, *self._anchor, self.sigma)
 
     def _logsf(self, x: Floats) -> Values:
-        return _logcdf(x, *self._anchor, -self.sigma)
+        return logcdf(x, *self._anchor, -self.sigma)
 
     def _ppf(self, q: Floats) -> Values:
-        return _ppf(q, *self._anchor, self.sigma)
+        return ppf(q, *self._anchor, self.sigma)
 
     def _isf(self, q: Floats) -> Values:
-        return _ppf(q, *self._anchor, -self.sigma)
+        return ppf(q, *self._anchor, -self.sigma)
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         if data.low <= 0:
@@ -127,54 +175,6 @@ class Lognormal(Density):
 
     def _default_sampler(self) -> str:
         return "ziggurat"
-
-
-@elementwise
-def _beyond_log(mu: Vector, mantissa: Vector, exponent: Vector) -> Vector:
-    """mu - log(mantissa 2^exponent), where the two agree to rounding."""
-    head = fma(exponent, -_LN2_HIGH, mu)
-    r = fma(exponent, -_LN2_LOW, head)
-    # exp(r) = high + low by Taylor's series, with each rounding error carried in low.
-    high, low = reals(1.0), reals(0.0)
-    for n in range(24, 0, -1):
-        term = high * r / n
-        product = term * n
-        error = (fma(high, r, -product) - fma(term, n, -product) + low * r) / n
-        high = 1.0 + term
-        low = (1.0 - high) + term + error
-    return fma(exponent, -_LN2_LOW, head - r) + (high - mantissa + low) / high
-
-
-@elementwise
-def _standardised(x: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
-    return (log_quotient(x, unit) - shift) / sigma
-
-
-@elementwise
-def _logpdf(x: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
-    y = log_quotient(x, unit)
-    z = (y - shift) / sigma
-    return where(x > 0.0, fma(-0.5 * z, z, -(log(unit) + log(sigma) + _LOG_SQRT_2PI) - y), y)
-
-
-@elementwise
-def _pdf(x: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
-    return exp(_logpdf(x, unit, shift, sigma))
-
-
-@elementwise
-def _cdf(x: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
-    return ndtr(_standardised(x, unit, shift, sigma))
-
-
-@elementwise
-def _logcdf(x: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
-    return log_ndtr(_standardised(x, unit, shift, sigma))
-
-
-@elementwise
-def _ppf(q: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
-    return unit * exp(fma(ndtri(q), sigma, shift))
 
 
 @draws

@@ -5,21 +5,52 @@ from typing import Any
 
 import numpy as np
 
-from distkit import Density, Floats, Free, Observations, Parameter, Values, parameter
+from distkit import Density, Floats, Free, Observations, Parameter, Values, formula, parameter
 from distkit.fitting import averages
-from distkit.kernels import (
-    Generator,
-    Vector,
-    draws,
-    elementwise,
-    exp,
-    expm1,
-    log,
-    log1p,
-    uniform,
-)
+from distkit.kernels import Generator, Vector, draws, elementwise, exp, expm1, log, log1p, uniform
 from distkit.samplers import CompiledInversion
 from distkit_continuous._elementary import log1mexp, log_quotient, scaled_exp, scaled_root
+
+
+@elementwise
+def logsf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return -shape * log_quotient(x, scale)
+
+
+@elementwise
+def logpdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return log(shape) - log(scale) + logsf(x, shape + 1.0, scale)
+
+
+@elementwise
+def pdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return exp(logpdf(x, shape, scale))
+
+
+@elementwise
+def cdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return -expm1(logsf(x, shape, scale))
+
+
+@elementwise
+def sf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return exp(logsf(x, shape, scale))
+
+
+@elementwise
+def logcdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    y = log_quotient(x, scale)
+    return log1mexp(shape * y, log(shape) + log(y))
+
+
+@elementwise
+def ppf(q: Vector, shape: Vector, scale: Vector) -> Vector:
+    return scaled_exp(log1p(-q) / -shape, scale)
+
+
+@elementwise
+def isf(q: Vector, shape: Vector, scale: Vector) -> Vector:
+    return scaled_exp(log(q) / -shape, scale)
 
 
 class Pareto(Density):
@@ -58,32 +89,17 @@ class Pareto(Density):
     def _entropy(self) -> Values:
         return log_quotient(self.scale, self.shape) + 1 / self.shape + 1
 
-    def _logpdf(self, x: Floats) -> Values:
-        return _logpdf(x, self.shape, self.scale)
+    _logpdf = formula(logpdf)
+    _pdf = formula(pdf)
+    _cdf = formula(cdf)
+    _sf = formula(sf)
+    _logcdf = formula(logcdf)
+    _logsf = formula(logsf)
+    _ppf = formula(ppf)
+    _isf = formula(isf)
 
     def _log_ratio(self, x: Floats, x0: Values) -> Values:
-        return _logsf(x, self.shape + 1, x0)
-
-    def _pdf(self, x: Floats) -> Values:
-        return _pdf(x, self.shape, self.scale)
-
-    def _cdf(self, x: Floats) -> Values:
-        return _cdf(x, self.shape, self.scale)
-
-    def _sf(self, x: Floats) -> Values:
-        return _sf(x, self.shape, self.scale)
-
-    def _logcdf(self, x: Floats) -> Values:
-        return _logcdf(x, self.shape, self.scale)
-
-    def _logsf(self, x: Floats) -> Values:
-        return _logsf(x, self.shape, self.scale)
-
-    def _ppf(self, q: Floats) -> Values:
-        return _ppf(q, self.shape, self.scale)
-
-    def _isf(self, q: Floats) -> Values:
-        return _isf(q, self.shape, self.scale)
+        return logsf(x, self.shape + 1, x0)
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         scale = data.low if "scale" in free else self.scale
@@ -93,47 +109,6 @@ class Pareto(Density):
 @averages
 def _excess(x: Vector, scale: Vector) -> tuple[Vector]:
     return (log_quotient(x, scale),)
-
-
-@elementwise
-def _logsf(x: Vector, shape: Vector, scale: Vector) -> Vector:
-    return -shape * log_quotient(x, scale)
-
-
-@elementwise
-def _logpdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
-    return log(shape) - log(scale) + _logsf(x, shape + 1.0, scale)
-
-
-@elementwise
-def _pdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
-    return exp(_logpdf(x, shape, scale))
-
-
-@elementwise
-def _cdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
-    return -expm1(_logsf(x, shape, scale))
-
-
-@elementwise
-def _sf(x: Vector, shape: Vector, scale: Vector) -> Vector:
-    return exp(_logsf(x, shape, scale))
-
-
-@elementwise
-def _logcdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
-    y = log_quotient(x, scale)
-    return log1mexp(shape * y, log(shape) + log(y))
-
-
-@elementwise
-def _ppf(q: Vector, shape: Vector, scale: Vector) -> Vector:
-    return scaled_exp(log1p(-q) / -shape, scale)
-
-
-@elementwise
-def _isf(q: Vector, shape: Vector, scale: Vector) -> Vector:
-    return scaled_exp(log(q) / -shape, scale)
 
 
 @draws

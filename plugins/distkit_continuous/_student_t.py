@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from distkit import Free, NoMaximumError, Observations, Parameter, Values, parameter
+from distkit import Floats, Free, NoMaximumError, Observations, Parameter, Values, parameter
 from distkit.fitting import (
     Expansion,
     averages,
@@ -61,7 +61,7 @@ def _log_peak(df: Vector, scale: Vector) -> Vector:
 
 
 @elementwise
-def _logpdf(x: Vector, df: Vector, loc: Vector, scale: Vector, log_peak: Vector) -> Vector:
+def logpdf(x: Vector, df: Vector, loc: Vector, scale: Vector, log_peak: Vector) -> Vector:
     return fma(fma(df, 0.5, 0.5), split_odds(_log_odds(x, df, loc, scale))[2], log_peak)
 
 
@@ -80,33 +80,6 @@ def _quantile(q: Vector, upper: Vector, df: Vector, loc: Vector, scale: Vector) 
     root = exp(-0.25 * s)
     distance = where(q == 0.5, 0.0, root * sqrt(df) * exp(-0.5 * rest) * scale * root)
     return loc + copysign(distance, (q - 0.5) * (0.5 - upper))
-
-
-@averages
-def _terms(x: Vector, loc: Vector, scale: Vector, df: Vector) -> tuple[Vector, ...]:
-    """Those of location and scale, then the derivatives that involve log df."""
-    z = maximum(minimum((x - loc) / scale, 1e50), -1e50)  # Further out, only log_p changes.
-    p, q = df / fma(z, z, df), z * z / fma(z, z, df)
-    log_p, power = split_odds(_log_odds(x, df, loc, scale))[2], 0.5 * (df + 1.0)
-    pull = -(1.0 + 1.0 / df) * p
-    rise, turn = fma(0.5 * df, log_p, power * q), -z * p * (1.0 + pull)
-    own = rise, rise + q * (power * q - 1.0), turn, z * turn
-    return location_scale_terms(z, power * log_p, z * pull, pull * (p - q)) + own
-
-
-def _expansion(df_is_free: bool, means: list[float], scale: float, df: float) -> Expansion:
-    if df_is_free and df > 1e6:
-        raise NoMaximumError(
-            "their tails are no heavier than a Gaussian's, so it rises as df grows"
-        )
-    height, gradient, (for_loc, for_scale) = location_scale_expansion(means[:6], scale)
-    rise, bend, turn, z_turn = means[6:]
-    # The constant factor's share.
-    half, (gap, excess), (next_gap, next_excess) = df / 2, gaps(df / 2), gaps(df / 2 + 0.5)
-    constant, ratio = half * (math.log1p(1 / df) + gap - next_gap), df / (df + 1)
-    bend += constant - ratio / 2 + ratio**2 * next_excess - excess
-    bends = (*for_loc, turn), (*for_scale, z_turn), (turn, z_turn, -bend)
-    return height + float(_log_peak(df, 1.0)), (*gradient, rise + constant - 0.5), bends
 
 
 class StudentT(LogTails):
@@ -135,13 +108,6 @@ class StudentT(LogTails):
     loc: Parameter = parameter(default=0.0)
     scale: Parameter = parameter(default=1.0, above=0)
 
-    _log_tail_kernel = staticmethod(_log_tail)
-    _quantile_kernel = staticmethod(_quantile)
-
-    @staticmethod
-    def _logpdf_kernel(x: Values, df: Values, loc: Values, scale: Values) -> Values:
-        return _logpdf(x, df, loc, scale, _log_peak(df, scale))
-
     def _std(self) -> Values:
         beyond = np.where(self.df > 1, math.inf, math.nan)
         return np.where(self.df > 2, self.scale * np.sqrt(self.df / (self.df - 2)), beyond)
@@ -163,6 +129,12 @@ class StudentT(LogTails):
         rise = np.log1p(1 / self.df) + digamma_gap(half) - digamma_gap(half + 0.5)
         return (half + 0.5) * rise - _log_peak(self.df, self.scale)
 
+    def _logpdf(self, x: Floats) -> Values:
+        return logpdf(x, self.df, self.loc, self.scale, _log_peak(self.df, self.scale))
+
+    _log_tail_kernel = staticmethod(_log_tail)
+    _quantile_kernel = staticmethod(_quantile)
+
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         loc, scale = None if "loc" in free else self.loc, None if "scale" in free else self.scale
         df = 4.0 if "df" in free else self.df
@@ -171,6 +143,33 @@ class StudentT(LogTails):
 
     def _default_sampler(self) -> str:
         return "polar"
+
+
+@averages
+def _terms(x: Vector, loc: Vector, scale: Vector, df: Vector) -> tuple[Vector, ...]:
+    """Those of location and scale, then the derivatives that involve log df."""
+    z = maximum(minimum((x - loc) / scale, 1e50), -1e50)  # Further out, only log_p changes.
+    p, q = df / fma(z, z, df), z * z / fma(z, z, df)
+    log_p, power = split_odds(_log_odds(x, df, loc, scale))[2], 0.5 * (df + 1.0)
+    pull = -(1.0 + 1.0 / df) * p
+    rise, turn = fma(0.5 * df, log_p, power * q), -z * p * (1.0 + pull)
+    own = rise, rise + q * (power * q - 1.0), turn, z * turn
+    return location_scale_terms(z, power * log_p, z * pull, pull * (p - q)) + own
+
+
+def _expansion(df_is_free: bool, means: list[float], scale: float, df: float) -> Expansion:
+    if df_is_free and df > 1e6:
+        raise NoMaximumError(
+            "their tails are no heavier than a Gaussian's, so it rises as df grows"
+        )
+    height, gradient, (for_loc, for_scale) = location_scale_expansion(means[:6], scale)
+    rise, bend, turn, z_turn = means[6:]
+    # The constant factor's share.
+    half, (gap, excess), (next_gap, next_excess) = df / 2, gaps(df / 2), gaps(df / 2 + 0.5)
+    constant, ratio = half * (math.log1p(1 / df) + gap - next_gap), df / (df + 1)
+    bend += constant - ratio / 2 + ratio**2 * next_excess - excess
+    bends = (*for_loc, turn), (*for_scale, z_turn), (turn, z_turn, -bend)
+    return height + float(_log_peak(df, 1.0)), (*gradient, rise + constant - 0.5), bends
 
 
 @accepted_draws

@@ -12,6 +12,30 @@ from distkit.samplers import CompiledInversion
 from distkit_continuous._elementary import log_quotient_given
 
 
+@elementwise
+def _log_width(low: Vector, high: Vector) -> Vector:
+    # Next to a width of 1, what rounding took from it is much of the logarithm.
+    width = high - low
+    lost = where(high > -low, (high - width) - low, high - (width + low))
+    return log(width) + lost / width
+
+
+@elementwise
+def cdf(x: Vector, start: Vector, end: Vector) -> Vector:
+    return (x - start) / (end - start)
+
+
+@elementwise
+def logcdf(x: Vector, start: Vector, end: Vector) -> Vector:
+    return log_quotient_given(abs(x - start), abs(end - start), -abs(end - x))
+
+
+@elementwise
+def ppf(q: Vector, start: Vector, end: Vector) -> Vector:
+    # From the nearer end, whose digits the width may have lost.
+    return where(q <= 0.5, fma(q, end - start, start), fma(q - 1.0, end - start, end))
+
+
 class Uniform(Density):
     """The uniform distribution: pdf = 1 / (high - low), for low <= x <= high.
 
@@ -77,49 +101,25 @@ class Uniform(Density):
     # The upper tail is the lower tail with the ends swapped.
 
     def _cdf(self, x: Floats) -> Values:
-        return _cdf(x, self.low, self.high)
+        return cdf(x, self.low, self.high)
 
     def _sf(self, x: Floats) -> Values:
-        return _cdf(x, self.high, self.low)
+        return cdf(x, self.high, self.low)
 
     def _logcdf(self, x: Floats) -> Values:
-        return _logcdf(x, self.low, self.high)
+        return logcdf(x, self.low, self.high)
 
     def _logsf(self, x: Floats) -> Values:
-        return _logcdf(x, self.high, self.low)
+        return logcdf(x, self.high, self.low)
 
     def _ppf(self, q: Floats) -> Values:
-        return _ppf(q, self.low, self.high)
+        return ppf(q, self.low, self.high)
 
     def _isf(self, q: Floats) -> Values:
-        return _ppf(q, self.high, self.low)
+        return ppf(q, self.high, self.low)
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         return {"low": data.low, "high": data.high}
-
-
-@elementwise
-def _log_width(low: Vector, high: Vector) -> Vector:
-    # Next to a width of 1, what rounding took from it is much of the logarithm.
-    width = high - low
-    lost = where(high > -low, (high - width) - low, high - (width + low))
-    return log(width) + lost / width
-
-
-@elementwise
-def _cdf(x: Vector, start: Vector, end: Vector) -> Vector:
-    return (x - start) / (end - start)
-
-
-@elementwise
-def _logcdf(x: Vector, start: Vector, end: Vector) -> Vector:
-    return log_quotient_given(abs(x - start), abs(end - start), -abs(end - x))
-
-
-@elementwise
-def _ppf(q: Vector, start: Vector, end: Vector) -> Vector:
-    # From the nearer end, whose digits the width may have lost.
-    return where(q <= 0.5, fma(q, end - start, start), fma(q - 1.0, end - start, end))
 
 
 @draws

@@ -14,6 +14,7 @@ from distkit import (
     Observations,
     Parameter,
     Values,
+    formula,
     parameter,
 )
 from distkit.kernels import (
@@ -40,6 +41,51 @@ from distkit_continuous._elementary import (
     scaled_root,
 )
 from distkit_continuous._gumbel import fit_gumbel
+
+
+@elementwise
+def logsf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return -exp(shape * log_quotient(x, scale))
+
+
+@elementwise
+def logpdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    y = log_quotient(x, scale)
+    hazard = exp(shape * y)
+    power = where(shape == 1.0, 0.0, (shape - 1.0) * y)
+    power = where(y > 0.0, minimum(power, 1e308), power)  # So that inf never meets inf.
+    return log(shape) - log(scale) + power - hazard
+
+
+@elementwise
+def pdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return exp(logpdf(x, shape, scale))
+
+
+@elementwise
+def cdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return -expm1(logsf(x, shape, scale))
+
+
+@elementwise
+def sf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    return exp(logsf(x, shape, scale))
+
+
+@elementwise
+def logcdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
+    t = shape * log_quotient(x, scale)
+    return log1mexp(exp(t), t)
+
+
+@elementwise
+def ppf(q: Vector, shape: Vector, scale: Vector) -> Vector:
+    return scaled_exp(log_minus_log(1.0 - q, log1p(-q)) / shape, scale)
+
+
+@elementwise
+def isf(q: Vector, shape: Vector, scale: Vector) -> Vector:
+    return scaled_exp(log_minus_log(q, log(q)) / shape, scale)
 
 
 class Weibull(Density):
@@ -78,42 +124,26 @@ class Weibull(Density):
         return scaled_exp(log_second / 2 + np.log(share), self.scale)
 
     def _moment(self, order: int) -> Values:
-        return (
-            scaled_exp(scipy.special.gammaln(1 + order / self.shape) / order, self.scale) ** order
-        )
+        log_root = scipy.special.gammaln(1 + order / self.shape) / order
+        return scaled_exp(log_root, self.scale) ** order
 
     def _entropy(self) -> Values:
         return np.euler_gamma * (1 - 1 / self.shape) + log_quotient(self.scale, self.shape) + 1
 
-    def _logpdf(self, x: Floats) -> Values:
-        return _logpdf(x, self.shape, self.scale)
+    _logpdf = formula(logpdf)
+    _pdf = formula(pdf)
+    _cdf = formula(cdf)
+    _sf = formula(sf)
+    _logcdf = formula(logcdf)
+    _logsf = formula(logsf)
+    _ppf = formula(ppf)
+    _isf = formula(isf)
 
     def _log_ratio(self, x: Floats, x0: Values) -> Values:
         t, t0 = (self.shape * log_quotient(each, self.scale) for each in (x, x0))
         rise = log_quotient(x, x0)
         power = np.where(self.shape == 1, 0, rise)
         return (self.shape - 1) * power - exp_difference(t, t0, self.shape * rise)
-
-    def _pdf(self, x: Floats) -> Values:
-        return _pdf(x, self.shape, self.scale)
-
-    def _cdf(self, x: Floats) -> Values:
-        return _cdf(x, self.shape, self.scale)
-
-    def _sf(self, x: Floats) -> Values:
-        return _sf(x, self.shape, self.scale)
-
-    def _logcdf(self, x: Floats) -> Values:
-        return _logcdf(x, self.shape, self.scale)
-
-    def _logsf(self, x: Floats) -> Values:
-        return _logsf(x, self.shape, self.scale)
-
-    def _ppf(self, q: Floats) -> Values:
-        return _ppf(q, self.shape, self.scale)
-
-    def _isf(self, q: Floats) -> Values:
-        return _isf(q, self.shape, self.scale)
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         if data.low < 0 or (data.low == 0 and ("shape" in free or self.shape != 1)):
@@ -128,51 +158,6 @@ class Weibull(Density):
             None if "shape" in free else 1 / self.shape,
         )
         return {"shape": 1 / gumbel["scale"], "scale": float(scaled_exp(-gumbel["loc"], unit))}
-
-
-@elementwise
-def _logsf(x: Vector, shape: Vector, scale: Vector) -> Vector:
-    return -exp(shape * log_quotient(x, scale))
-
-
-@elementwise
-def _logpdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
-    y = log_quotient(x, scale)
-    hazard = exp(shape * y)
-    power = where(shape == 1.0, 0.0, (shape - 1.0) * y)
-    power = where(y > 0.0, minimum(power, 1e308), power)  # So that inf never meets inf.
-    return log(shape) - log(scale) + power - hazard
-
-
-@elementwise
-def _pdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
-    return exp(_logpdf(x, shape, scale))
-
-
-@elementwise
-def _cdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
-    return -expm1(_logsf(x, shape, scale))
-
-
-@elementwise
-def _sf(x: Vector, shape: Vector, scale: Vector) -> Vector:
-    return exp(_logsf(x, shape, scale))
-
-
-@elementwise
-def _logcdf(x: Vector, shape: Vector, scale: Vector) -> Vector:
-    t = shape * log_quotient(x, scale)
-    return log1mexp(exp(t), t)
-
-
-@elementwise
-def _ppf(q: Vector, shape: Vector, scale: Vector) -> Vector:
-    return scaled_exp(log_minus_log(1.0 - q, log1p(-q)) / shape, scale)
-
-
-@elementwise
-def _isf(q: Vector, shape: Vector, scale: Vector) -> Vector:
-    return scaled_exp(log_minus_log(q, log(q)) / shape, scale)
 
 
 @draws

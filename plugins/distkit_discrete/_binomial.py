@@ -46,6 +46,23 @@ from distkit_discrete._counts import (
 )
 
 
+@inline
+def log_trials(wins: Vector, losses: Vector, p: Vector) -> Vector:
+    """The log-probability of so many wins and losses, both above 0, in any order."""
+    n, q, expected = wins + losses, 1.0 - p, losses * p
+    # wins - n p, with what rounding took from each product and from q put back.
+    excess = (fma(wins, q, -expected) - fma(losses, p, -expected)) + wins * ((1.0 - q) - p)
+    stirling = stirling_error(n) - stirling_error(wins) - stirling_error(losses)
+    spread = 0.5 * log((1.0 / wins + 1.0 / losses) * (0.5 / math.pi))
+    return stirling + spread - deviance(wins, n * p, excess) - deviance(losses, n * q, -excess)
+
+
+@elementwise
+def logpmf(k: Vector, n: Vector, p: Vector) -> Vector:
+    mixed = log_trials(where(k > 0.0, k, 1.0), where(k < n, n - k, 1.0), p)
+    return where(n == 0.0, 0.0, where(k == 0.0, n * log1p(-p), where(k == n, n * log(p), mixed)))
+
+
 class Binomial(DiscreteDensity):
     """The successes in n trials: pmf = C(n, k) p^k (1 - p)^(n - k), for k = 0, ..., n.
 
@@ -81,7 +98,7 @@ class Binomial(DiscreteDensity):
         return self._factorial_moments(order, lambda j: (self.n - j + 1) * self.p)
 
     def _logpdf(self, x: Floats) -> Values:
-        return _logpmf(x, np.float64(self.n), self.p)
+        return logpmf(x, np.float64(self.n), self.p)
 
     def _cdf(self, x: Floats) -> Values:
         return beta_tail(x + 1, self.n - x, self.p, 1 - self.p, True)
@@ -104,7 +121,7 @@ class Binomial(DiscreteDensity):
             return mean / n if "p" in free else self.p
 
         def falls_after(n: Floats) -> Values:
-            here, on = (_logpmf(counts.x, m, chance(m)) for m in (n.item(), n.item() + 1))
+            here, on = (logpmf(counts.x, m, chance(m)) for m in (n.item(), n.item() + 1))
             return np.array([not counts.average(on - here) > 0])
 
         # The likelihood has one peak in n. Doubling finds it before rounding does.
@@ -119,28 +136,11 @@ class Binomial(DiscreteDensity):
 
 
 @inline
-def log_trials(wins: Vector, losses: Vector, p: Vector) -> Vector:
-    """The log-probability of so many wins and losses, both above 0, in any order."""
-    n, q, expected = wins + losses, 1.0 - p, losses * p
-    # wins - n p, with what rounding took from each product and from q put back.
-    excess = (fma(wins, q, -expected) - fma(losses, p, -expected)) + wins * ((1.0 - q) - p)
-    stirling = stirling_error(n) - stirling_error(wins) - stirling_error(losses)
-    spread = 0.5 * log((1.0 / wins + 1.0 / losses) * (0.5 / math.pi))
-    return stirling + spread - deviance(wins, n * p, excess) - deviance(losses, n * q, -excess)
-
-
-@elementwise
-def _logpmf(k: Vector, n: Vector, p: Vector) -> Vector:
-    mixed = log_trials(where(k > 0.0, k, 1.0), where(k < n, n - k, 1.0), p)
-    return where(n == 0.0, 0.0, where(k == 0.0, n * log1p(-p), where(k == n, n * log(p), mixed)))
-
-
-@inline
 def hat(n: Vector, p: Vector) -> tuple[Vector, Vector, Vector]:
     """The constants a, b and area of Hörmann's BTRS, for p <= 1/2."""
     std = sqrt(n * p * (1.0 - p))
     b = fma(std, 2.53, 1.15)
-    at_mode = exp(_logpmf(floor(fma(n, p, p)), n, p))
+    at_mode = exp(logpmf(floor(fma(n, p, p)), n, p))
     return fma(b, 0.0248, fma(p, 0.01, -0.0873)), b, HAT_MARGIN * (2.83 + 5.1 / b) * std * at_mode
 
 
@@ -152,7 +152,7 @@ def _draws(random: Generator, n: Vector, success: Vector) -> tuple[Vector, Vecto
     if bitmask(~small):
         a, b, area = hat(n, p)
         proposal, height = under_hat(u, v, a, b, n * p, 0.5 + fma(n, p, -(n * p)), area)
-        passed = (proposal >= 0.0) & (height <= _logpmf(proposal, n, p))
+        passed = (proposal >= 0.0) & (height <= logpmf(proposal, n, p))
         k, accepted = where(small, k, proposal), (small & accepted) | (~small & passed)
     return where(success > 0.5, n - k, k), accepted & (k <= n)
 

@@ -71,9 +71,8 @@ class Categorical(DiscreteDensity):
 
     def _support(self) -> tuple[Values, Values]:
         possible = self.weights > 0
-        return possible.argmax(axis=-1), possible.shape[-1] - 1 - possible[..., ::-1].argmax(
-            axis=-1
-        )
+        last = possible.shape[-1] - 1
+        return possible.argmax(axis=-1), last - possible[..., ::-1].argmax(axis=-1)
 
     def _hints(self) -> Values:
         return np.flatnonzero(self.weights)
@@ -83,9 +82,8 @@ class Categorical(DiscreteDensity):
         return np.sum(self._p * powers, axis=-1, where=self._p > 0)
 
     def _var(self) -> Values:
-        return (self._p * (np.arange(self.weights.shape[-1]) - self._mean()[..., None]) ** 2).sum(
-            axis=-1
-        )
+        deviations = np.arange(self.weights.shape[-1]) - self._mean()[..., None]
+        return (self._p * deviations**2).sum(axis=-1)
 
     def _entropy(self) -> Values:
         return 0.0 - np.sum(self._p * np.log(self._p), axis=-1, where=self._p > 0)

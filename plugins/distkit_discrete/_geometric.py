@@ -5,7 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from distkit import DiscreteDensity, Floats, Free, Observations, Parameter, Values, parameter
+from distkit import (
+    DiscreteDensity,
+    Floats,
+    Free,
+    Observations,
+    Parameter,
+    Values,
+    formula,
+    parameter,
+)
 from distkit.kernels import (
     Generator,
     Vector,
@@ -23,6 +32,36 @@ from distkit.kernels import (
     where,
 )
 from distkit.samplers import CompiledInversion
+
+
+@elementwise
+def logpmf(k: Vector, p: Vector) -> Vector:
+    return where(k == 1.0, log(p), fma(k - 1.0, log1p(-p), log(p)))
+
+
+@elementwise
+def cdf(k: Vector, p: Vector) -> Vector:
+    return where(k == 1.0, p, -expm1(k * log1p(-p)))
+
+
+@elementwise
+def sf(k: Vector, p: Vector) -> Vector:
+    return where(k == 1.0, 1.0 - p, exp(k * log1p(-p)))
+
+
+# Each quantile rounds to the nearest integer, and lets the function it inverts settle a tie.
+
+
+@elementwise
+def ppf(q: Vector, p: Vector) -> Vector:
+    k = maximum(floor(log1p(-q) / log1p(-p) + 0.5), 1.0)
+    return where(cdf(k, p) >= q, k, k + 1.0)
+
+
+@elementwise
+def isf(q: Vector, p: Vector) -> Vector:
+    k = maximum(floor(log(q) / log1p(-p) + 0.5), 1.0)
+    return where(sf(k, p) <= q, k, k + 1.0)
 
 
 class Geometric(DiscreteDensity):
@@ -59,56 +98,17 @@ class Geometric(DiscreteDensity):
     def _entropy(self) -> Values:
         return np.where(self.p < 1, -np.log(self.p) - (1 - self.p) / self.p * np.log1p(-self.p), 0)
 
-    def _logpdf(self, x: Floats) -> Values:
-        return _logpmf(x, self.p)
-
-    def _cdf(self, x: Floats) -> Values:
-        return _cdf(x, self.p)
-
-    def _sf(self, x: Floats) -> Values:
-        return _sf(x, self.p)
+    _logpdf = formula(logpmf)
+    _cdf = formula(cdf)
+    _sf = formula(sf)
+    _ppf = formula(ppf)
+    _isf = formula(isf)
 
     def _logsf(self, x: Floats) -> Values:
         return x * np.log1p(-self.p)
 
-    def _ppf(self, q: Floats) -> Values:
-        return _ppf(q, self.p)
-
-    def _isf(self, q: Floats) -> Values:
-        return _isf(q, self.p)
-
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         return {"p": 1 / data.mean}
-
-
-@elementwise
-def _logpmf(k: Vector, p: Vector) -> Vector:
-    return where(k == 1.0, log(p), fma(k - 1.0, log1p(-p), log(p)))
-
-
-@elementwise
-def _cdf(k: Vector, p: Vector) -> Vector:
-    return where(k == 1.0, p, -expm1(k * log1p(-p)))
-
-
-@elementwise
-def _sf(k: Vector, p: Vector) -> Vector:
-    return where(k == 1.0, 1.0 - p, exp(k * log1p(-p)))
-
-
-# Each quantile rounds to the nearest integer, and lets the function it inverts settle a tie.
-
-
-@elementwise
-def _ppf(q: Vector, p: Vector) -> Vector:
-    k = maximum(floor(log1p(-q) / log1p(-p) + 0.5), 1.0)
-    return where(_cdf(k, p) >= q, k, k + 1.0)
-
-
-@elementwise
-def _isf(q: Vector, p: Vector) -> Vector:
-    k = maximum(floor(log(q) / log1p(-p) + 0.5), 1.0)
-    return where(_sf(k, p) <= q, k, k + 1.0)
 
 
 @draws

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+import scipy
 
 from distkit import (
     DiscreteDensity,
@@ -15,6 +16,7 @@ from distkit import (
     Stream,
     TransformSampler,
     Values,
+    formula,
     parameter,
 )
 from distkit.kernels import Vector, elementwise, log, where
@@ -23,6 +25,11 @@ from distkit_continuous import Gamma
 from distkit_discrete._binomial import log_trials
 from distkit_discrete._counts import LARGEST_MEAN, TabledLater, fill_in_rounds
 from distkit_discrete._poisson import poisson_draws
+
+
+@elementwise
+def logpmf(k: Vector, n: Vector, p: Vector) -> Vector:
+    return where(k == 0.0, n * log(p), log(n / (n + k)) + log_trials(n, where(k > 0.0, k, 1.0), p))
 
 
 class NegativeBinomial(DiscreteDensity):
@@ -64,8 +71,7 @@ class NegativeBinomial(DiscreteDensity):
     def _moment(self, order: int) -> Values:
         return self._factorial_moments(order, lambda j: (self.n + (j - 1)) * (1 - self.p) / self.p)
 
-    def _logpdf(self, x: Floats) -> Values:
-        return _logpmf(x, self.n, self.p)
+    _logpdf = formula(logpmf)
 
     def _cdf(self, x: Floats) -> Values:
         return beta_tail(self.n, x + 1, self.p, 1 - self.p, False)
@@ -77,9 +83,6 @@ class NegativeBinomial(DiscreteDensity):
         return log_beta_tail(self.n, x + 1, self.p, 1 - self.p, upper)
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
-        from scipy.optimize import brentq
-        from scipy.special import digamma
-
         mean = data.mean
         if "n" not in free or data.low < 0 or (not mean and "p" in free):
             return {"n": self.n, "p": self.n / (self.n + mean)}
@@ -93,23 +96,20 @@ class NegativeBinomial(DiscreteDensity):
         def slope(log_n: float) -> Values:
             n = math.exp(log_n)
             log_p = -math.log1p(mean / n) if "p" in free else math.log(self.p)
-            return counts.average(digamma(counts.x + n) - digamma(n)) + log_p
+            rise = scipy.special.digamma(counts.x + n) - scipy.special.digamma(n)
+            return counts.average(rise) + log_p
 
         low = high = math.log(mean**2 / excess if "p" in free else mean * self.p / (1 - self.p))
         while slope(low) < 0:
             low -= 0.5
         while slope(high) > 0 and high < 40:
             high += 0.5
-        n = math.exp(brentq(slope, low, high, xtol=1e-10) if slope(high) < 0 < slope(low) else low)
+        bracketed = slope(high) < 0 < slope(low)
+        n = math.exp(scipy.optimize.brentq(slope, low, high, xtol=1e-10) if bracketed else low)
         return {"n": n, "p": n / (n + mean)}
 
     def _default_sampler(self) -> str:
         return "gamma_poisson"
-
-
-@elementwise
-def _logpmf(k: Vector, n: Vector, p: Vector) -> Vector:
-    return where(k == 0.0, n * log(p), log(n / (n + k)) + log_trials(n, where(k > 0.0, k, 1.0), p))
 
 
 class _Mixing(TransformSampler):

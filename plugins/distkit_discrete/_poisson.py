@@ -5,7 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from distkit import DiscreteDensity, Floats, Free, Observations, Parameter, Values, parameter
+from distkit import (
+    DiscreteDensity,
+    Floats,
+    Free,
+    Observations,
+    Parameter,
+    Values,
+    formula,
+    parameter,
+)
 from distkit.kernels import (
     Generator,
     Vector,
@@ -34,6 +43,13 @@ from distkit_discrete._counts import (
     search_from_zero,
     under_hat,
 )
+
+
+@elementwise
+def logpmf(k: Vector, rate: Vector) -> Vector:
+    n = maximum(k, 1.0)
+    saddle = fma(log(n), -0.5, -0.5 * math.log(2 * math.pi)) - stirling_error(n)
+    return where(k == 0.0, -rate, saddle - deviance(n, rate, n - rate))
 
 
 class Poisson(DiscreteDensity):
@@ -67,8 +83,7 @@ class Poisson(DiscreteDensity):
     def _moment(self, order: int) -> Values:
         return self._factorial_moments(order, lambda j: self.rate)
 
-    def _logpdf(self, x: Floats) -> Values:
-        return _logpmf(x, self.rate)
+    _logpdf = formula(logpmf)
 
     def _cdf(self, x: Floats) -> Values:
         return gamma_tail(x + 1, self.rate, True)
@@ -86,13 +101,6 @@ class Poisson(DiscreteDensity):
         return "hormann"
 
 
-@elementwise
-def _logpmf(k: Vector, rate: Vector) -> Vector:
-    n = maximum(k, 1.0)
-    saddle = fma(log(n), -0.5, -0.5 * math.log(2 * math.pi)) - stirling_error(n)
-    return where(k == 0.0, -rate, saddle - deviance(n, rate, n - rate))
-
-
 @inline
 def hat(rate: Vector) -> tuple[Vector, Vector, Vector]:
     """The constants a, b and area of Hörmann's PTRS."""
@@ -107,7 +115,7 @@ def poisson_draws(random: Generator, rate: Vector) -> tuple[Vector, Vector]:
     if bitmask(~small):
         a, b, area = hat(rate)
         proposal, height = under_hat(u, v, a, b, rate, reals(0.43), area)
-        passed = (proposal >= 0.0) & (height <= _logpmf(proposal, rate))
+        passed = (proposal >= 0.0) & (height <= logpmf(proposal, rate))
         k, accepted = where(small, k, proposal), (small & accepted) | (~small & passed)
     return k, accepted
 

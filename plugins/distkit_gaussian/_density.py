@@ -5,10 +5,36 @@ from typing import Any
 
 import numpy as np
 
-from distkit import Density, Floats, Free, Observations, Parameter, Values, parameter
+from distkit import Density, Floats, Free, Observations, Parameter, Values, formula, parameter
 from distkit.kernels import Vector, elementwise, exp, fma, log, log_ndtr, ndtr, ndtri
 
 _LOG_SQRT_2PI = 0.5 * math.log(2 * math.pi)
+
+
+@elementwise
+def logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    z = (x - loc) / scale
+    return fma(-0.5 * z, z, -_LOG_SQRT_2PI - log(scale))
+
+
+@elementwise
+def pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return exp(logpdf(x, loc, scale))
+
+
+@elementwise
+def cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return ndtr((x - loc) / scale)
+
+
+@elementwise
+def logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
+    return log_ndtr((x - loc) / scale)
+
+
+@elementwise
+def ppf(q: Vector, loc: Vector, scale: Vector) -> Vector:
+    return fma(ndtri(q), scale, loc)
 
 
 class Gaussian(Density):
@@ -55,34 +81,17 @@ class Gaussian(Density):
     def _entropy(self) -> Values:
         return np.log(self.scale) + (_LOG_SQRT_2PI + 0.5)
 
-    def _logpdf(self, x: Floats) -> Values:
-        return _logpdf(x, self.loc, self.scale)
+    _logpdf = formula(logpdf)
+    _pdf = formula(pdf)
+    _cdf = formula(cdf)
+    _sf = formula(cdf, mirrored=True)
+    _logcdf = formula(logcdf)
+    _logsf = formula(logcdf, mirrored=True)
+    _ppf = formula(ppf)
+    _isf = formula(ppf, mirrored=True)
 
     def _log_ratio(self, x: Floats, x0: Values) -> Values:
         return (x0 - x) / self.scale * ((x - self.loc) / 2 + (x0 - self.loc) / 2) / self.scale
-
-    def _pdf(self, x: Floats) -> Values:
-        return _pdf(x, self.loc, self.scale)
-
-    # The upper tail is the lower tail with the scale negated.
-
-    def _cdf(self, x: Floats) -> Values:
-        return _cdf(x, self.loc, self.scale)
-
-    def _sf(self, x: Floats) -> Values:
-        return _cdf(x, self.loc, -self.scale)
-
-    def _logcdf(self, x: Floats) -> Values:
-        return _logcdf(x, self.loc, self.scale)
-
-    def _logsf(self, x: Floats) -> Values:
-        return _logcdf(x, self.loc, -self.scale)
-
-    def _ppf(self, q: Floats) -> Values:
-        return _ppf(q, self.loc, self.scale)
-
-    def _isf(self, q: Floats) -> Values:
-        return _ppf(q, self.loc, -self.scale)
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         loc = data.mean if "loc" in free else self.loc
@@ -93,29 +102,3 @@ class Gaussian(Density):
 
     def _truncated_sampler(self) -> str:
         return "robert"
-
-
-@elementwise
-def _logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    z = (x - loc) / scale
-    return fma(-0.5 * z, z, -_LOG_SQRT_2PI - log(scale))
-
-
-@elementwise
-def _pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    return exp(_logpdf(x, loc, scale))
-
-
-@elementwise
-def _cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    return ndtr((x - loc) / scale)
-
-
-@elementwise
-def _logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    return log_ndtr((x - loc) / scale)
-
-
-@elementwise
-def _ppf(q: Vector, loc: Vector, scale: Vector) -> Vector:
-    return fma(ndtri(q), scale, loc)

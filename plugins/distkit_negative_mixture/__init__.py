@@ -2,8 +2,8 @@
 
 import distkit
 from distkit_negative_mixture._bound import a_star
-from distkit_negative_mixture._difference import FromPositivePart
 from distkit_negative_mixture._envelope import Envelope
+from distkit_negative_mixture._rejection import FromPositivePart
 from distkit_negative_mixture._signed import SignedMixture
 from distkit_negative_mixture._two_gaussians import NegativeMixture, NegativeMixtureRejection
 

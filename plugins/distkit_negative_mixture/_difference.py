@@ -1,12 +1,10 @@
 """One density less a multiple of another, which is what every signed mixture comes down to."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar
 
 import numpy as np
 
 from distkit import Density, Floats, Values
-from distkit.samplers import Rejection
 
 EPSILON = np.finfo(float).eps
 
@@ -83,9 +81,8 @@ class Difference(Density):
         positive, negative = tails(self, x, upper)
         p = self._combined(positive, negative)
         lossy = (positive > 0.5) & (self._a > 0.5)
-        return np.clip(
-            self._patched(p, lossy, lambda d, x: 1 - d._combined(*tails(d, x, not upper)), x), 0, 1
-        )
+        p = self._patched(p, lossy, lambda d, x: 1 - d._combined(*tails(d, x, not upper)), x)
+        return np.clip(p, 0, 1)
 
     def _log_far_tail(self, x: Floats, upper: bool) -> Values:
         return self._combined_in_logs(*(p.logsf(x) if upper else p.logcdf(x) for p in self._parts))
@@ -102,34 +99,3 @@ class Difference(Density):
             return "table"
         # Below this rate, rejection is slower than solving for each quantile.
         return "rejection" if np.all(1 - self._a > 0.002) else "inversion"
-
-
-class FromPositivePart(Rejection):
-    """Proposes from the positive part with the bound 1 / (1 - a), and so accepts 1 - a."""
-
-    applies_to: ClassVar[Any] = Difference
-
-    def __init__(self, density: Difference, *, proposal: Any = None, bound: Any = None) -> None:
-        self._own_envelope = proposal is None and bound is None
-        if proposal is None:
-            proposal = density._frozen._parts[0]
-            bound = 1 / (1 - density._frozen._a) if bound is None else bound
-        super().__init__(density, proposal=proposal, bound=bound)
-        if self._own_envelope:
-            self._unprobed.clear()  # It can't fail: the negative part only takes away.
-
-    @classmethod
-    def _is_ready_for(cls, density: Any) -> bool:
-        return bool(np.all(1 - density._a >= cls.lowest_acceptance))
-
-    def _acceptance_rate(self) -> Values:
-        return 1 - self.density._a if self._own_envelope else super()._acceptance_rate()
-
-    def _accept(self, x: Floats) -> Values:
-        if not self._own_envelope:
-            return super()._accept(x)
-        positive, negative = (part.logpdf(x) for part in self.density._parts)
-        # fmax, since a proposal may round onto a pole or a zero that both parts share.
-        return np.fmax(
-            -np.expm1(negative - positive + np.log(self.density._a)), self.density._a == 0
-        )

@@ -1,6 +1,7 @@
 """Fitting one Gaussian less another, whose likelihood has several peaks."""
 
 import math
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -15,7 +16,7 @@ from distkit import (
     parameter,
 )
 from distkit.fitting import log_likelihood, maximise
-from distkit_negative_mixture._bound import closest_approach, log_density
+from distkit_negative_mixture._gaussian_pair import closest_approach, log_density
 
 _ROUGH_POINTS, _ROUGH_FITS = 3000, 5
 
@@ -49,18 +50,11 @@ def best_fit(start: Any, data: Observations, free: Free) -> dict[str, Any]:
     free = {name: family._fields[name] for name in free}  # type: ignore[misc]
     if "a" in free:
         given["a"] = min(max(start.a / start.a_star if start.a else 0, 0.01), 0.99)
-    rivals = []
-    for dip in rough.quantile([0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97]):
-        rivals.append(
-            max(
-                _candidates(family, given, free, mean, std, dip),
-                key=lambda d: log_likelihood(d, rough),
-            )
-        )
-    rivals = sorted(rivals, key=lambda d: -log_likelihood(d, rough))[:_ROUGH_FITS]
-    climbed = [
-        maximise(each, rough, free, strict=False) for each in (*rivals, family(**given)._frozen)
-    ]
+    dips = rough.quantile([0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97])
+    score = partial(log_likelihood, data=rough)
+    rivals = [max(_candidates(family, given, free, mean, std, dip), key=score) for dip in dips]
+    starts = *sorted(rivals, key=score, reverse=True)[:_ROUGH_FITS], family(**given)._frozen
+    climbed = [maximise(each, rough, free, strict=False) for each in starts]
     best = maximise(max(climbed, key=lambda d: log_likelihood(d, data)), data, free, strict=False)
     values: dict[str, Any] = best._plain if "a" in free else best.get_params()
     return values

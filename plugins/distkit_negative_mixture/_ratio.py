@@ -23,6 +23,10 @@ class Peak(NamedTuple):
     rounding: float
 
 
+def _peak_at(index: Values, x: Floats, values: Floats, rounding: Floats) -> Peak:
+    return Peak(x.item(index), values.item(index), rounding.item(index))
+
+
 class _Ratio:
     def __init__(self, negative: Density, positive: Density) -> None:
         self._densities = negative, positive
@@ -41,13 +45,11 @@ def largest_ratio(negative: Density, positive: Density, at_least: float = -math.
     """Where log(negative / positive) is largest; or, given `at_least`, whether it passes that."""
     ratio, x = _Ratio(negative, positive), _grid(negative, positive)
     values, rounding = ratio(x)
-    best = Peak(*(each.item(values.argmax()) for each in (x, values, rounding)))
+    best = _peak_at(values.argmax(), x, values, rounding)
     if at_least > -math.inf and best.log_ratio > at_least:
         # Any such place will do, so name the one where most is missing.
         missing = negative.logpdf(x) + np.log(-np.expm1(np.minimum(at_least - values, 0)))
-        return Peak(
-            *(each.item(np.nanargmax(missing)) for each in (x, values + rounding, rounding))
-        )
+        return _peak_at(np.nanargmax(missing), x, values + rounding, rounding)
     if endless := _endless_rise(ratio, x, values, rounding, negative._bounds):
         return endless
     padded, beside = np.r_[-np.inf, values, -np.inf], np.r_[x[0], x, x[-1]]
@@ -58,23 +60,19 @@ def largest_ratio(negative: Density, positive: Density, at_least: float = -math.
     while best.log_ratio < math.inf:
         # A peak between three points is no higher than the steeper side's line allows.
         gaps, falls = np.diff(points), heights[:, 1:2] - heights[:, ::2]
-        rise = np.nan_to_num(
-            np.nanmax(np.r_["1", falls * gaps[:, ::-1] / gaps, falls], axis=1), nan=np.inf
-        )
-        promise = heights[:, 1] + rise
-        open_ = (promise > max(best.log_ratio, at_least) + _SETTLED) & (
-            gaps.max(axis=1, initial=0) > np.spacing(np.abs(points[:, 1]))
-        )
-        points = points[
-            np.argsort(np.where(open_, -promise, np.inf))[: min(open_.sum(), _MOST_PEAKS)]
-        ]
+        rise = np.nanmax(np.hstack([falls * gaps[:, ::-1] / gaps, falls]), axis=1)
+        promise = heights[:, 1] + np.nan_to_num(rise, nan=np.inf)
+        divisible = gaps.max(axis=1, initial=0) > np.spacing(np.abs(points[:, 1]))
+        open_ = divisible & (promise > max(best.log_ratio, at_least) + _SETTLED)
+        ranking = np.argsort(np.where(open_, -promise, np.inf))
+        points = points[ranking[: min(open_.sum(), _MOST_PEAKS)]]
         if not len(points):
             break
         left, top, right = points.T[..., None]
         x = np.hstack([left + (top - left) * _ZOOM[:-1], top + (right - top) * _ZOOM])
         values, rounding = ratio(x)
         if values.max() > best.log_ratio:
-            best = Peak(*(each.item(values.argmax()) for each in (x, values, rounding)))
+            best = _peak_at(values.argmax(), x, values, rounding)
         three = np.clip(values.argmax(axis=1), 1, x.shape[1] - 2)[:, None] + np.arange(-1, 2)
         points, heights = (np.take_along_axis(each, three, axis=1) for each in (x, values))
     return best._replace(log_ratio=best.log_ratio + best.rounding)

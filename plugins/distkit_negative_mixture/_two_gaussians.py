@@ -12,20 +12,15 @@ from distkit import (
     Stream,
     Values,
     cached_property,
+    formula,
     parameter,
 )
-from distkit.kernels import (
-    KERNEL_BLOCK,
-    Generator,
-    Vector,
-    accepted_draws,
-    fma,
-    uniform,
-)
+from distkit.kernels import KERNEL_BLOCK, Generator, Vector, accepted_draws, fma, uniform
 from distkit_gaussian import Gaussian, gaussian_table, standard_gaussian
-from distkit_negative_mixture._bound import closest_approach, log_density, share_kept
-from distkit_negative_mixture._difference import EPSILON, Difference, FromPositivePart
+from distkit_negative_mixture._difference import EPSILON, Difference
 from distkit_negative_mixture._fit import best_fit
+from distkit_negative_mixture._gaussian_pair import closest_approach, log_density, share_kept
+from distkit_negative_mixture._rejection import FromPositivePart
 
 
 class NegativeMixture(Difference):
@@ -92,8 +87,7 @@ class NegativeMixture(Difference):
     def _mean(self) -> Values:
         return self.mu1 + self._combined(0, self.mu2 - self.mu1)
 
-    def _logpdf(self, x: Floats) -> Values:
-        return log_density(x, *self._numbers())
+    _logpdf = formula(log_density)
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         return best_fit(self, data, free)
@@ -122,14 +116,11 @@ class NegativeMixtureRejection(FromPositivePart):
         super().__init__(density, **options)
         if self._own_envelope:
             # Fewer draws a block where each takes many proposals, so that Ctrl-C is heard.
-            self._block = KERNEL_BLOCK >> int(
-                -np.log2(np.min(1 - density._frozen.a, initial=1)) * 0.8
-            )
+            least_kept = np.min(1 - density._frozen.a, initial=1)
+            self._block = KERNEL_BLOCK >> int(-np.log2(least_kept) * 0.8)
 
     def _fill(self, stream: Stream, out: Floats) -> bool | None:
         if not self._own_envelope:
             return super()._fill(stream, out)
-        d = self.density
-        return _by_rejection(
-            stream.key, out, gaussian_table(), d.a, d.mu1, d.sigma1, d.mu2, d.sigma2
-        )
+        d, table = self.density, gaussian_table()
+        return _by_rejection(stream.key, out, table, d.a, d.mu1, d.sigma1, d.mu2, d.sigma2)
