@@ -3,11 +3,9 @@
 Words choose the rows whose section or label holds one of them. Keep the machine idle meanwhile.
 """
 
-import os
 import sys
 
-for variable in ("MKL_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-    os.environ[variable] = "1"  # Before NumPy loads them.
+import benchmarks.one_thread  # noqa: F401
 
 if __name__ == "__main__":
     from benchmarks import closed_form, discrete, fitting, founding, gamma_like, signed, tables

@@ -88,9 +88,9 @@ def affine_gamma(shape: Any, a: Any, b: Any) -> Law:
         classic,
         Call("gamma", (shape, a), plus=b),
         lambda x: curve(x - b),
-        Call("standard_gamma", (shape,), a, b),
-        classic.variable,
-        partial(stats.gamma.fit, floc=b),
+        standard=Call("standard_gamma", (shape,), a, b),
+        newer=classic.variable,
+        fit=partial(stats.gamma.fit, floc=b),
     )
 
 
@@ -102,6 +102,7 @@ def mirrored_gumbel(loc: Any, scale: Any) -> Law:
         classic,
         Call("gumbel", (-loc, scale), -1),
         lambda x: mirror.curve(-x),
+        for_mkl=Call("gumbel", (), scale, loc) if np.ndim(loc) else Call("gumbel", (loc, scale)),
         newer=classic.variable,
         fit=stats.gumbel_l.fit,
     )

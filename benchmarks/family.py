@@ -1,69 +1,63 @@
 """The rows that every everyday family gets."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
-from scipy import stats
 
 import distkit
+from benchmarks.law import Law
 from benchmarks.peers import N, rng
 from benchmarks.race import Job, Race
 
 POINTS = 10**6
 
 
-def draws(density: distkit.Density, numpy: Callable[..., Any], from_mkl: Sequence[Job]) -> Race:
-    """10^6 draws. `numpy` takes `size=`."""
-    peers = {"NumPy": partial(numpy, size=N), "MKL": from_mkl}
+def generators(law: Law) -> dict[str, list[Job]]:
+    """10^6 draws by NumPy and by MKL."""
+    sources = {"NumPy": law.numpy(), "MKL": law.mkl()}
+    return {name: [partial(source, N) for source in each] for name, each in sources.items()}
+
+
+def draws(law: Law) -> Race:
+    density = law.build()
+    ours = partial(density.sample, N, rng=rng)
+    return Race(_label(density), ours, generators(law), {"NumPy": 4, "MKL": 2}, N)
+
+
+def gibbs(law: Law) -> Race:
+    """A different parameter for each of 10^6 draws, construction included."""
     return Race(
-        _label(density), partial(density.sample, N, rng=rng), peers, {"NumPy": 4, "MKL": 2}, N
+        f"{law.build().name}, a parameter for each draw",
+        lambda: law.build().sample(rng=rng),
+        {"NumPy": generators(law)["NumPy"]},
+        {"NumPy": 2},
+        N,
     )
 
 
-def gibbs(family: type[distkit.Density], numpy: Job, **params: np.ndarray) -> Race:
-    """A different parameter for each of 10^6 draws, construction included."""
-    label = f"{family.name}, a parameter for each draw"
-    return Race(label, lambda: family(**params).sample(rng=rng), {"NumPy": numpy}, {"NumPy": 2}, N)
-
-
-def build_and_draw(density: distkit.Density, frozen: Any) -> Race:
-    """Building a density and taking one draw."""
-    params = {
-        name: np.asarray(v).tolist() for name, v in density.get_params().items() if name != "fixed"
-    }
+def build_and_draw(law: Law) -> Race:
+    """Building a density and taking one draw, beside freezing SciPy's and doing the same."""
+    dist, params = law.classic.dist, law.classic.params
     return Race(
-        f"{density.name}, build and draw",
-        lambda: type(density)(**params).sample(rng=rng),
-        {"SciPy": lambda: frozen.dist(*frozen.args, **frozen.kwds).rvs(random_state=rng)},
+        f"{law.build().name}, build and draw",
+        lambda: law.build().sample(rng=rng),
+        {"SciPy": lambda: dist(**params).rvs(random_state=rng)},
         {"SciPy": 10},
     )
 
 
-def functions(density: distkit.Density, frozen: Any) -> Iterator[Race]:
+def functions(law: Law) -> Iterator[Race]:
     """Against both of SciPy's APIs on many points, and its classic one on a single point."""
-    discrete = isinstance(frozen.dist, stats.rv_discrete)
-    newer = _newer_api(frozen)
+    density, apis = law.build(), [build() for build in law.scipy()]
     x, q = density.sample(POINTS, rng=rng), rng.random(POINTS)
-    for name in ("pmf", "logpmf", "cdf", "ppf") if discrete else ("pdf", "logpdf", "cdf", "ppf"):
-        ours, classic, at = getattr(density, name), getattr(frozen, name), q if name == "ppf" else x
-        both = [partial(classic, at), partial(getattr(newer, name.replace("ppf", "icdf")), at)]
-        yield Race(
-            f"{density.name}.{name}", partial(ours, at), {"SciPy": both}, {"SciPy": 1}, POINTS
-        )
+    for name in ("pdf", "logpdf", "cdf", "ppf") if law.curve else ("pmf", "logpmf", "cdf", "ppf"):
+        ours, at = getattr(density, name), q if name == "ppf" else x
+        label, both = f"{density.name}.{name}", [partial(getattr(api, name), at) for api in apis]
+        yield Race(label, partial(ours, at), {"SciPy": both}, {"SciPy": 1}, POINTS)
         one = at.item(0)
-        label = f"{density.name}.{name}, one point"
-        yield Race(label, partial(ours, one), {"SciPy": partial(classic, one)}, {"SciPy": 4})
-
-
-def _newer_api(frozen: Any) -> Any:
-    """The same law as a random-variable object. Give `frozen` its loc and scale by keyword."""
-    shapes = (frozen.dist.shapes or "").replace(",", " ").split()
-    standard = stats.make_distribution(frozen.dist)(**dict(zip(shapes, frozen.args, strict=True)))
-    if not frozen.kwds or isinstance(frozen.dist, stats.rv_discrete):
-        return frozen if frozen.kwds else standard
-    return standard * frozen.kwds.get("scale", 1) + frozen.kwds.get("loc", 0)
+        classic = partial(getattr(law.classic, name), one)
+        yield Race(f"{label}, one point", partial(ours, one), {"SciPy": classic}, {"SciPy": 4})
 
 
 def _label(density: distkit.Density) -> str:

@@ -11,25 +11,15 @@ import numpy as np
 from scipy import stats
 
 import distkit
-from benchmarks.peers import N, mkl, rng
+from benchmarks.composites import two_gaussians
+from benchmarks.families import FAMILIES
+from benchmarks.family import generators
+from benchmarks.peers import N, rng
 from benchmarks.race import Race
-
-
-def _numpy_mixture(n: int, a: float = 0.2) -> np.ndarray:
-    """The default negative mixture by the same rejection method, in one batch of NumPy."""
-    proposals = int(n / (1 - a) * 1.01)
-    z = rng.standard_normal(proposals)
-    x = 3 * z
-    return x[rng.random(proposals) > 3 * a * np.exp(0.5 * (z * z - (x - 1) ** 2))][:n]
 
 
 def founding() -> Iterator[Race]:
     """The founding families: time per draw, at 10^6 draws."""
-    peers = {
-        "gaussian": (rng.standard_normal, mkl("standard_normal", method="ICDF"), stats.norm()),
-        "exponential": (rng.standard_exponential, mkl("standard_exponential"), stats.expon()),
-        "cauchy": (rng.standard_cauchy, mkl("standard_cauchy"), stats.cauchy()),
-    }
     for family, method, over_numpy, over_mkl in [
         ("gaussian", "ziggurat", 12, 2),
         ("gaussian", "box_muller", 8, 1.4),
@@ -37,19 +27,19 @@ def founding() -> Iterator[Race]:
         ("exponential", "inversion", 4, 3),
         ("cauchy", "inversion", 20, 6),
     ]:
-        numpy, from_mkl, frozen = peers[family]
+        law = FAMILIES[family].law()
         yield Race(
             f"{family}, {method}",
-            partial(distkit.get(family).sample, N, rng=rng, method=method),
-            {"NumPy": partial(numpy, N), "MKL": from_mkl, "SciPy": partial(frozen.rvs, N, rng)},
+            partial(law.build().sample, N, rng=rng, method=method),
+            generators(law) | {"SciPy": partial(law.classic.draw, N)},
             {"NumPy": over_numpy, "MKL": over_mkl},
             per=N,
         )
-    mixture = partial(distkit.NegativeMixture().sample, N, rng=rng, method="rejection")
+    mixture = two_gaussians(0.2, 0, 3, 1, 1)
     yield Race(
         "negative_mixture, rejection",
-        mixture,
-        {"NumPy": partial(_numpy_mixture, N)},
+        partial(mixture.build().sample, N, rng=rng, method="rejection"),
+        {"NumPy": generators(mixture)["NumPy"]},
         {"NumPy": 8},
         N,
     )

@@ -1,48 +1,35 @@
 """Gamma, chi-squared, beta, Student's t and the inverse Gaussian."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import Any
-
-from scipy import stats
 
 from benchmarks import family
-from benchmarks.peers import N, mkl, rng
+from benchmarks.families import beta, chi_squared, gamma, inverse_gaussian, student_t
+from benchmarks.peers import N, rng
 from benchmarks.race import Race
-from distkit import Beta, ChiSquared, Density, Gamma, InverseGaussian, StudentT
 
-
-def _pairs() -> list[tuple[Density, Any]]:
-    return [
-        (Gamma(2.5), stats.gamma(2.5)),
-        (ChiSquared(7), stats.chi2(7)),
-        (Beta(2, 5), stats.beta(2, 5)),
-        (StudentT(5), stats.t(5)),
-        (InverseGaussian(0.7, 1), stats.invgauss(0.7)),
-    ]
+_EVERYDAY = gamma(2.5), chi_squared(7), beta(2, 5), student_t(5), inverse_gaussian(0.7, 1)
 
 
 def gamma_like_draws() -> Iterator[Race]:
     """Gamma and its relatives: time per draw."""
-    for density, name, params in [
-        *((Gamma(shape), "gamma", (shape,)) for shape in (0.1, 0.7, 1, 2.5, 100)),
-        *((ChiSquared(df), "chisquare", (df,)) for df in (1, 2, 7)),
-        *((Beta(*p), "beta", p) for p in [(0.5, 0.5), (0.3, 4), (1, 1), (1, 3), (2, 5), (80, 300)]),
-        *((StudentT(df), "standard_t", (df,)) for df in (1, 5, 100)),
-        *((InverseGaussian(*p), "wald", p) for p in [(1, 1), (3, 0.2)]),
+    for law in [
+        *map(gamma, (0.1, 0.7, 1, 2.5, 100)),
+        *map(chi_squared, (1, 2, 7)),
+        *(beta(*p) for p in [(0.5, 0.5), (0.3, 4), (1, 1), (1, 3), (2, 5), (80, 300)]),
+        *map(student_t, (1, 5, 100)),
+        *(inverse_gaussian(*p) for p in [(1, 1), (3, 0.2)]),
     ]:
-        yield family.draws(density, partial(getattr(rng, name), *params), mkl(name, *params))
+        yield family.draws(law)
     a, b = rng.uniform(0.2, 10, (2, N))
-    yield family.gibbs(Gamma, partial(rng.gamma, a, 1 / b), shape=a, rate=b)
-    yield family.gibbs(Beta, partial(rng.beta, a, b), a=a, b=b)
-    for pair in _pairs():
-        yield family.build_and_draw(*pair)
+    yield family.gibbs(gamma(a, b))
+    yield family.gibbs(beta(a, b))
+    yield from map(family.build_and_draw, _EVERYDAY)
 
 
 def gamma_like_functions() -> Iterator[Race]:
     """Gamma and its relatives: time per point."""
-    for pair in _pairs():
-        yield from family.functions(*pair)
+    for law in _EVERYDAY:
+        yield from family.functions(law)
 
 
 SECTIONS = gamma_like_draws, gamma_like_functions

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from types import SimpleNamespace
 
 import numpy as np
 from scipy import stats
-from scipy.stats.sampling import NumericalInversePolynomial
 
 import distkit
-from benchmarks.peers import N, rng
+from benchmarks.composites import ten_gaussians
+from benchmarks.peers import N, pinv, rng
 from benchmarks.race import Race
 
 # Each takes the module to compute with: PINV gets `math`, which is the faster on scalars.
@@ -21,12 +20,6 @@ FUNCTIONS = {
     "Cauchy": (lambda m: lambda x: 1 / (1 + x * x), (-np.inf, np.inf)),
     "wavy": (lambda m: lambda x: 1.2 + m.sin(5 * x), (0, 10)),
 }
-
-
-def pinv(pdf, domain=None, center=1.0):
-    return NumericalInversePolynomial(
-        SimpleNamespace(pdf=pdf), domain=domain, center=center, random_state=rng
-    )
 
 
 def functions() -> Iterator[Race]:
@@ -75,14 +68,8 @@ def composites() -> Iterator[Race]:
         N,
     )
     loc, scale, weights = rng.normal(0, 10, 10), rng.uniform(0.5, 2, 10), rng.dirichlet(np.ones(10))
-
-    def mixture():
-        return distkit.Mixture([*map(distkit.Gaussian, loc, scale)], weights)
-
-    def numpy_way():
-        k = rng.choice(10, N, p=weights)
-        return rng.normal(loc[k], scale[k])
-
+    law = ten_gaussians(weights, loc, scale)
+    mixture, numpy_way = law.build, partial(law.draw, rng, N)
     yield Race(
         "10 Gaussians", lambda: mixture().sample(N, rng=rng), {"NumPy": numpy_way}, {"NumPy": 5}, N
     )
