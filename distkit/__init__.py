@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from distkit._cached import cached_property
 from distkit._density import Density
 from distkit._discrete import DiscreteDensity
+from distkit._dtypes import converting
 from distkit._estimator import Free
 from distkit._from_function import from_logpdf, from_pdf
 from distkit._from_scipy import from_scipy
@@ -23,6 +24,7 @@ from distkit._table_sampler import TableSampler
 from distkit._types import Floats, Values
 from distkit.composites import Mixture
 from distkit.fitting import NoMaximumError, Observations
+from distkit.numerics.integrand import TabulationError
 
 if TYPE_CHECKING:  # At run time `__getattr__` supplies these.
     from distkit import dask as dask
@@ -65,9 +67,11 @@ __all__ = [
     "Sampler",
     "Stream",
     "TableSampler",
+    "TabulationError",
     "TransformSampler",
     "Values",
     "cached_property",
+    "converting",
     "formula",
     "from_logpdf",
     "from_pdf",

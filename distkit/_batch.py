@@ -6,8 +6,10 @@ from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 
+from distkit._checks import common_shape
 from distkit._parameters import Rearrange
 from distkit._types import Elements, Flags, Indices, Shape
+from distkit.kernels import kernel
 
 MOST_TABLES = 1000
 
@@ -30,9 +32,10 @@ def _spread(array: Any, trailing: int, shape: Shape) -> Any:
 
 
 def broadcast(shape: Shape, *arrays: Any) -> list[Any]:
-    """Read-only views of the arrays, broadcast with each other and with `shape`."""
-    shape = np.broadcast_shapes(shape, *map(np.shape, arrays))
-    return [np.broadcast_to(array, shape) for array in arrays]
+    """The arrays, broadcast with each other and with `shape`. They are not for writing to."""
+    arrays = tuple(map(np.asarray, arrays))
+    shape = common_shape(shape, *[array.shape for array in arrays])
+    return [_spread(array, 0, shape) for array in arrays]
 
 
 def flattened(batched: B, shape: Shape) -> B:
@@ -40,8 +43,8 @@ def flattened(batched: B, shape: Shape) -> B:
     size = math.prod(shape)
 
     def flatten(array: Any, trailing: int) -> Any:
-        array = _spread(array, trailing, shape)
-        return np.ascontiguousarray(array.reshape(size, *array.shape[len(shape) :]))
+        array = np.ascontiguousarray(_spread(array, trailing, shape))
+        return array if len(shape) == 1 else array.reshape(size, *array.shape[len(shape) :])
 
     return batched._rearranged(flatten, (size,))
 
@@ -54,6 +57,8 @@ def chosen(flat: B, elements: Elements) -> B:
 
 def flagged(batched: B, flags: Flags) -> B:
     """The elements at which `flags` is set, after broadcasting to its shape."""
+    if not batched._shape:
+        return batched
     return batched._rearranged(
         lambda array, trailing: _spread(array, trailing, flags.shape)[flags],
         (int(np.count_nonzero(flags)),),
@@ -69,11 +74,25 @@ def element(batched: B, index: int) -> B:
 
 def by_label(labels: Indices, count: int) -> Iterator[tuple[int, Indices]]:
     """Each label below `count` that occurs, with its positions in order."""
-    order = np.argsort(labels.astype(np.min_scalar_type(count)), kind="stable")  # A radix sort.
-    sizes = np.bincount(labels, minlength=count)
-    ends = np.cumsum(sizes)
-    for label in np.flatnonzero(sizes).tolist():
-        yield label, order[ends[label] - sizes[label] : ends[label]]
+    ends, order = np.zeros(count + 1, np.intp), np.empty(len(labels), np.intp)
+    _counting_sort(labels, ends, order)
+    start = 0
+    for label, end in enumerate(ends[:-1].tolist()):
+        if end > start:
+            yield label, order[start:end]
+        start = end
+
+
+@kernel
+def _counting_sort(labels: Indices, ends: Indices, order: Indices) -> None:
+    for i in range(len(labels)):
+        ends[np.uint64(labels[i] + 1)] += 1
+    for k in range(1, len(ends)):
+        ends[k] += ends[k - 1]
+    for i in range(len(labels)):
+        label = np.uint64(labels[i])
+        order[np.uint64(ends[label])] = i
+        ends[label] += 1
 
 
 def refuse_many_tables(density: object, count: int) -> None:

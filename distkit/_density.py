@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from distkit._arguments import Size, as_shape, whole_number
-from distkit._batch import MOST_TABLES, flattened
+from distkit._batch import MOST_TABLES, broadcast, flattened
+from distkit._checks import all_between, common_shape
 from distkit._estimator import Estimator
 from distkit._parameters import real_array
 from distkit._registry import catalog
 from distkit._sequence import draw, is_quasi_random
 from distkit._text import UnknownNameError, folded, suggestion
 from distkit._types import Floats, Shape, Values
-from distkit.kernels import LANES, bitmask, kernel, load, reals
 
 if TYPE_CHECKING:
     from distkit._sampler import Sampler
@@ -96,7 +96,7 @@ class Density(Estimator):
     ) -> Values:
         x = np.asarray(x, np.float64)
         low, high = self._bounds
-        if _all_between(low, x, high):
+        if all_between(low, x, high):
             return self._call(hook, x)
         inside = (low < x) & (x < high)
         if on_bounds:
@@ -109,21 +109,21 @@ class Density(Estimator):
         self, hook: Callable[[Floats], Values], q: Any, at_0: Values, at_1: Values
     ) -> Values:
         q = np.asarray(q, np.float64)
-        if _all_between(0.0, q, 1.0):
+        if all_between(0.0, q, 1.0):
             return self._call(hook, q)
         outside = np.where(q == 0, at_0, np.where(q == 1, at_1, np.nan))
         return self._call_inside(hook, q, (q > 0) & (q < 1), outside)
 
     def _call(self, hook: Callable[[Floats], Values], x: Floats) -> Values:
         if self._shape:
-            x = np.broadcast_to(x, np.broadcast_shapes(x.shape, self._shape))
+            (x,) = broadcast(self._shape, x)
         return _shaped(hook(x), x.shape) if x.ndim else _shaped(hook(x[None]), (1,))[0]
 
     def _call_inside(
         self, hook: Callable[[Floats], Values], x: Floats, inside: Any, outside: Values
     ) -> Values:
         values = self._patched(outside, inside, lambda part, x: getattr(part, hook.__name__)(x), x)
-        return _shaped(values, np.broadcast_shapes(x.shape, self._shape))[()]
+        return _shaped(values, common_shape(x.shape, self._shape))[()]
 
     # Summaries
 
@@ -311,22 +311,6 @@ def _composite(name: str, *args: Any) -> Density:
     return built
 
 
-def _all_between(low: Values, x: Floats, high: Values) -> bool:
-    if not (isinstance(low, float) and isinstance(high, float)):
-        return bool(((low < x) & (x < high)).all())
-    if not x.ndim:
-        return low < float(x) < high
-    return x.size > 0 and _none_outside(low, x.ravel(order="K"), high)
-
-
-@kernel
-def _none_outside(low: float, x: Floats, high: float) -> bool:
-    inside = reals(0.0) == 0.0
-    for i in range(0, len(x), LANES):
-        inside &= (load(x, i) > low) & (load(x, i) < high)
-    return bool(bitmask(~inside) == 0)
-
-
 def _shaped(values: Values, shape: Shape) -> Floats:
     array = np.asarray(values, np.float64)
-    return array if array.shape == shape else np.broadcast_to(array, shape).copy()
+    return array if array.shape == shape else np.full(shape, array)

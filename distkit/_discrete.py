@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from distkit._batch import MOST_TABLES, broadcast
 from distkit._cached import cached_property
+from distkit._checks import all_between, every, some
 from distkit._density import Density, quietly
 from distkit._formulas import TINY
 from distkit._types import Floats, Values
@@ -70,13 +71,15 @@ class DiscreteDensity(Density):
         if not (x.ndim or self._shape) and low <= (point := float(x)) < high and point.is_integer():
             return self._call(hook, x)
         k = np.floor(x)
+        if x.size and all_between(low - 1, k, high) and not (on_bounds and some(k != x)):
+            return self._call(hook, np.asarray(k))
         inside = (
             (low <= k) & (k == x) & (k <= np.minimum(high, 1e308))
             if on_bounds
             else (low <= k) & (k < high)
         )
         inside &= k > -math.inf
-        if inside.all() and inside.size:
+        if every(inside) and inside.size:
             return self._call(hook, np.asarray(k))
         return self._call_inside(
             hook, k, inside, np.where(k >= high, above, np.where(k == k, below, np.nan))
@@ -114,7 +117,12 @@ class DiscreteDensity(Density):
         self, function: Callable[[Floats], Floats], label: str, in_logs: bool = True
     ) -> Any:
         low, high = map(float, self._bounds)
-        return CountingLaw(function, low, high, np.ravel(np.asarray(self._hints(), float)), label)
+        hints = np.ravel(np.asarray(self._hints(), float))
+        return CountingLaw(function, low, high, hints, label, self._log_total())
+
+    def _log_total(self) -> float:
+        """What the logarithm of a whole list's sum should come to."""
+        return 0.0
 
     def _normalised(self, law: Any) -> Any:
         if -1e-7 <= law.log_integral < -1e-11:  # A list has no error to excuse even so little.
@@ -144,7 +152,7 @@ class DiscreteDensity(Density):
 
     def _missing_tail(self, x: Floats, upper: bool) -> Values:
         p = super()._missing_tail(x, upper)
-        if not np.any(p < 1e-15):
+        if not some(p < 1e-15):
             return p
         depth = self._by_laws(lambda law, _: cast(CountingLaw, law).depth, x)
         return self._patched(p, p < depth, lambda d, x: np.exp(d._log_far_tail(x, upper)), x)
@@ -199,9 +207,8 @@ class DiscreteDensity(Density):
                 high = np.fmin(high, np.ceil(d._mean() + 1.001 * d._std() / odds) + 2)
             tail = [[d.cdf, d.sf], [d.logcdf, d.logsf]][in_logs][upper]
             target = np.log(q) if in_logs else q
-            k = bisect_integers(
-                lambda k: tail(k) <= target if upper else tail(k) >= target, low, high
-            )
+            reaches = np.less_equal if upper else np.greater_equal
+            k = bisect_integers(lambda k: reaches(tail(k), target), low, high, broadcasts=True)
             return np.where((k == LARGEST) & (d._bounds[1] > LARGEST), np.inf, k)
 
         tiny = q < TINY

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from distkit._batch import broadcast, flagged
+from distkit._checks import common_shape, some
 from distkit._fallbacks import Tabulated
 from distkit._types import Flags, Floats, Values
 from distkit.numerics.roots import bisect
@@ -126,7 +127,7 @@ class Formulas(Tabulated):
         self, values: Values, flags: Flags, hook: Callable[[Self, Floats], Values], x: Floats
     ) -> Values:
         """`values`, but `hook(self, x)` where flagged. It is evaluated only there."""
-        if not flags.any():
+        if not some(flags):
             return values
         x, values, flags = broadcast(self._shape, x, values, flags)
         values = values.copy()
@@ -142,7 +143,7 @@ class Formulas(Tabulated):
         return self._patched(logp, p < TINY, lambda d, x: d._log_far_tail(x, upper), x)
 
     def _log_far_tail(self, x: Floats, upper: bool) -> Values:
-        return log_tail_mass(self._logpdf, x, np.broadcast_to(self._bounds[upper], x.shape))
+        return log_tail_mass(self._logpdf, *broadcast((), x, self._bounds[upper]))
 
     def _bisect(self, q: Floats, upper: bool, tol: float = 0) -> Values:
         """The quantile, from the cdf or the sf: whichever is the smaller there."""
@@ -152,12 +153,11 @@ class Formulas(Tabulated):
         def invert(d: Self, small: Floats, upper: bool, in_logs: bool) -> Floats:
             tails = (d._logcdf, d._logsf) if in_logs else (d._cdf, d._sf)
             target, tail = np.log(small) if in_logs else small, tails[upper]
-            low, high = (np.broadcast_to(bound, small.shape) for bound in d._bounds)
-            if upper:
-                return bisect(lambda x: tail(x) <= target, low, high, tol)
-            return bisect(lambda x: tail(x) >= target, low, high, tol)
+            _, low, high = broadcast((), small, *d._bounds)
+            reaches = np.less_equal if upper else np.greater_equal
+            return bisect(lambda x: reaches(tail(x), target), low, high, tol, broadcasts=True)
 
-        x = np.empty(np.broadcast_shapes(q.shape, self._shape))
+        x = np.empty(common_shape(q.shape, self._shape))
         for side in (False, True):
             for in_logs in (False, True):
                 flags = (from_above == side) & ((small < TINY) == in_logs)

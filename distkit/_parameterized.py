@@ -30,6 +30,7 @@ class Parameterized:
     name: ClassVar[str]
     _fields: ClassVar[dict[str, Field]] = {}
     _positional: ClassVar[tuple[str, ...]] = ()
+    _numeric: ClassVar[tuple[str, ...]] = ()
     __signature__: ClassVar[inspect.Signature]
 
     _shape: Shape
@@ -44,6 +45,7 @@ class Parameterized:
         fields = {n: f for n, f in fields.items() if n not in inherited_options} | own
         cls._fields = dict(sorted((fields | inherited_options).items(), key=lambda f: f[1].kw_only))
         cls._positional = tuple(name for name, field in cls._fields.items() if not field.kw_only)
+        cls._numeric = tuple(n for n, field in cls._fields.items() if type(field) is NumericField)
         kinds = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY
         cls.__signature__ = inspect.Signature(
             [
@@ -140,8 +142,7 @@ class Parameterized:
 
     def _numbers(self) -> tuple[Any, ...]:
         """The numeric parameters in their declared order, as kernels take them."""
-        state = self.__dict__
-        return tuple([state[n] for n, field in self._fields.items() if type(field) is NumericField])
+        return tuple(map(self.__dict__.__getitem__, self._numeric))
 
     def set_params(self, **params: Any) -> Self:
         """Change parameters, all or none, and return this object."""
@@ -193,6 +194,8 @@ class Parameterized:
             return self._frozen
         fields = self._fields.items()
         state = {n: field.rearranged(self.__dict__[n], rearrange, shape) for n, field in fields}
+        if shape == self._shape and all(v is self.__dict__[n] for n, v in state.items()):
+            return self._frozen  # With all that it has cached.
         return self._holding(state | {"_shape": shape, "_origin": (self._frozen, rearrange)})
 
     def __repr__(self) -> str:

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from distkit._cached import cached_property
+from distkit._checks import all_between, every
 from distkit._types import Floats, Shape, Values
 
 Parameter: TypeAlias = Any
@@ -111,7 +112,7 @@ class NumericField(Field):
             valid = (exact >= math.ceil(low)) & (exact <= math.floor(high))
             require(valid & (array == np.floor(array)), owner, f"{name} must be {self.rule}", exact)
             array = array.astype(np.int64)
-        elif array.size and not (low <= array.min() and array.max() <= high):
+        elif not all_between(math.nextafter(low, -math.inf), array, math.nextafter(high, math.inf)):
             require((array >= low) & (array <= high), owner, f"{name} must be {self.rule}", array)
         array.flags.writeable = False
         return array[()] if array.ndim == 0 else array
@@ -189,7 +190,7 @@ def real_array(value: Any, what: str) -> Floats:
 
 def require(valid: Values, owner: str, rule: str, value: Values, **context: Values) -> None:
     """Raise `ValueError` unless `valid` holds everywhere, naming the first element that fails."""
-    if valid is np.True_ or np.all(valid):
+    if valid is np.True_ or every(np.asarray(valid)):
         return
     shape = np.broadcast(valid, value, *context.values()).shape
     index = np.unravel_index(np.argmin(np.broadcast_to(valid, shape)), shape)

@@ -1,10 +1,12 @@
 """Parameters that are themselves densities."""
 
+import operator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from distkit._checks import common_shape
 from distkit._parameters import Field, Rearrange
 from distkit._types import Shape
 
@@ -40,20 +42,21 @@ class _Parts(Field):
         if not np.iterable(value) or isinstance(value, set | frozenset | dict):
             raise TypeError(f"{owner}: {name} must be a list of densities, got {value!r}")
         parts = tuple(_ONE.convert(each, owner, f"{name}[{k}]") for k, each in enumerate(value))
-        shapes = {part._shape for part in parts}
         if not parts:
             raise ValueError(f"{owner}: {name} must hold at least one density")
         try:
-            np.broadcast_shapes(*shapes)
+            self.shape(parts)
         except ValueError:
+            shapes = {part._shape for part in parts}
             raise ValueError(f"{owner}: the shapes of {name} don't broadcast: {shapes}") from None
         return parts
 
     def shape(self, value: Any) -> Shape:
-        return np.broadcast_shapes(*{part._shape for part in value})
+        return common_shape(*{part._shape for part in value})
 
     def rearranged(self, value: Any, rearrange: Rearrange, shape: Shape) -> Any:
-        return tuple(part._rearranged(rearrange, shape) for part in value)
+        parts = tuple(part._rearranged(rearrange, shape) for part in value)
+        return value if all(map(operator.is_, parts, value)) else parts
 
     def parts(self, value: Any) -> dict[str, Any]:
         return {f"__{k}": part for k, part in enumerate(value)}

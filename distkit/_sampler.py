@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from distkit._arguments import Size
 from distkit._batch import chosen
+from distkit._checks import all_between
 from distkit._density import Density, quietly
 from distkit._parameters import Rearrange, real_array, require
 from distkit._pickles import reduced_sampler
@@ -49,6 +50,7 @@ class Sampler(ABC):
     _per_element: ClassVar[tuple[str, ...]] = ()
 
     _options: tuple[tuple[Any, ...], dict[str, Any]] = (), {}
+    _last_layout: "tuple[int, Sampler] | None" = None
 
     def __new__(cls, density: Any = None, *args: Any, **options: Any) -> Self:
         self = object.__new__(cls)
@@ -108,13 +110,19 @@ class Sampler(ABC):
                 return value._rearranged(rearrange, shape)
             if isinstance(value, tuple):
                 return tuple(map(rearranged, value))
-            return rearrange(value, 0) if np.ndim(value) else value
+            return (
+                value
+                if isinstance(value, float | int) or not np.ndim(value)
+                else rearrange(value, 0)
+            )
 
-        other = object.__new__(type(self))
         changed = {
             name: rearranged(getattr(self, name)) for name in ("density", *self._per_element)
         }
-        other.__dict__.update(vars(self), **changed, _shape=shape)
+        if shape == self._shape and all(v is getattr(self, n) for n, v in changed.items()):
+            return self
+        other = object.__new__(type(self))
+        other.__dict__.update(vars(self), **changed, _shape=shape, _last_layout=None)
         return other
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -133,7 +141,7 @@ def _kept(option: Any) -> Any:
 
 def checked_uniforms(u: ArrayLike, owner: str) -> Floats:
     array = real_array(u, "u")
-    if array.size and not (array.min() > 0 and array.max() < 1):
+    if not all_between(0.0, array, 1.0):
         require((array > 0) & (array < 1), owner, "u must be strictly between 0 and 1", array)
     return array
 

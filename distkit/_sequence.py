@@ -1,8 +1,7 @@
 """One seed, one sequence: cutting a call to `sample` into blocks, each with its own stream."""
 
 import math
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,15 +9,16 @@ from numpy.typing import NDArray
 
 from distkit._arguments import output, thread_count, whole_number
 from distkit._batch import chosen, flattened
+from distkit._dtypes import fill, require_finite, round_into
 from distkit._stream import Stream
 from distkit._threads import share
-from distkit._types import Floats, Values
-from distkit.kernels import LANES, bitmask, kernel, load, reals, store, to_bits
+from distkit._types import Values
 
 if TYPE_CHECKING:
     from distkit._sampler import Sampler
 
 LARGEST_POSITION = 2**64  # One word numbers the blocks.
+_MOST_KEPT = 2**18  # Numbers in the repeated parameters that a sampler keeps for its next call.
 
 
 def draw(
@@ -50,11 +50,8 @@ def draw(
         _fill_from_engine(sampler, rng, flat, start)
     elif batch or start or not 0 < flat.size <= sampler._block:
         fill_blocks(sampler, Stream.from_rng(rng), flat, start, threads)
-    elif flat.dtype.char == "d":  # The first block alone, with no bookkeeping.
-        _fill(sampler, Stream.from_rng(rng), flat)
-    else:
-        _fill(sampler, Stream.from_rng(rng), draws := np.empty(flat.size))
-        _round_into(flat, draws, sampler)
+    else:  # The first block alone, with no bookkeeping.
+        fill(sampler, Stream.from_rng(rng), flat)
     return result[()] if size is None and out is None else result
 
 
@@ -78,20 +75,8 @@ def _fill_from_engine(sampler: Any, engine: Any, out: NDArray[Any], start: int) 
         if points.size != out.size:
             raise ValueError(f"the engine gave {len(points)} points, not {out.size // elements}")
         draws = sampler.transform(points.reshape(-1, *sampler._shape))
-        if not np.isfinite(draws).all():
-            _refuse(sampler, draws)
-        _round_into(out.reshape(draws.shape), draws, sampler)
-
-
-def _fill(sampler: "Sampler", stream: Stream, out: Floats, kept: slice = slice(None)) -> None:
-    if not sampler._fill(stream, out) and not np.isfinite(out[kept]).all():
-        _refuse(sampler, out[kept])
-
-
-def _refuse(sampler: "Sampler", draws: NDArray[Any], limit: Any = None) -> None:
-    if np.isnan(draws).any():
-        raise ValueError(f"{sampler!r} gave nan: its formulas overflow or fail at these parameters")
-    raise ValueError(f"a draw from {sampler.density!r} overflows {limit or draws.dtype}")
+        require_finite(sampler, draws)
+        round_into(out.reshape(draws.shape), np.ascontiguousarray(draws, np.float64), sampler)
 
 
 def fill_blocks(
@@ -101,109 +86,52 @@ def fill_blocks(
     if not out.size:
         return
     block, stop = sampler._block, start + out.size
-    if sampler._shape:  # A block's parameters are laid out in full, vectors too.
-        block = min(block, max(2**20 // sampler.density._width(), 16))
-    sampler_for = _aligner(sampler, min(block, stop))
+    if sampler._shape:
+        block, sampler = _laid_out(sampler, stop)
+    if not start and stop <= block:
+        return fill(_stretch(sampler, 0, stop), stream.block(0), out)
 
     def work(numbers: Iterator[int]) -> None:
-        scratch = None
         for number in numbers:
             first = number * block
             length, skipped = min(block, stop - first), max(start - first, 0)
             target = out[first + skipped - start : first + length - start]
-            part = sampler_for(first, length)
-            if not skipped and out.dtype == np.float64:
-                _fill(part, stream.block(number), target)
-                continue
-            if not skipped and out.dtype == np.int64:
-                # In place, so that waiting for memory overlaps with drawing.
-                _fill(part, stream.block(number), draws := target.view(np.float64))
-                done = _small_to_integers(draws, target.view(np.uint64))
-                if done < length:
-                    _round_into(target[done:], draws[done:].copy(), part)
-                continue
-            if scratch is None:
-                scratch = np.empty(min(block, stop))
-            kept = slice(skipped, length)
-            _fill(part, stream.block(number), scratch[:length], kept)
-            _round_into(target, scratch[kept], chosen(part, kept))
+            fill(_stretch(sampler, first, length), stream.block(number), target, skipped)
 
     numbers = range(start // block, -(-stop // block))
     if threads == 1 or len(numbers) == 1:
         return work(iter(numbers))
-    # One draw first, so that the threads don't each compile the kernel or build the table.
-    sampler_for(0, 1)._fill(stream.block(0), np.empty(1))
+    # One draw first, so that the threads don't each build the table.
+    _stretch(sampler, 0, 1)._fill(stream.block(0), np.empty(1))
     share(work, numbers, min(threads, len(numbers)))
 
 
-def _aligner(sampler: "Sampler", longest: int) -> Callable[[int, int], "Sampler"]:
-    """A function that gives the sampler whose parameters line up with a stretch of positions."""
-    if not sampler._shape:
-        return lambda first, length: sampler
+def _laid_out(sampler: "Sampler", stop: int) -> tuple[int, "Sampler"]:
+    """The draws in a block, and the sampler with its array parameters along one axis.
+
+    A short batch is repeated to fill a block exactly, so that all blocks share those arrays.
+    """
+    if (kept := sampler._last_layout) and min(kept[0], stop) == kept[1]._shape[0]:
+        return kept
+    period, width = math.prod(sampler._shape), sampler.density._width()
+    block = min(sampler._block, 2**16, max(2**20 // width, 16))
     flat = flattened(sampler, sampler._shape)
-    period = math.prod(sampler._shape)
-    if period < longest:
-        # Repeat a short batch once, so that every block's parameters are a plain slice.
-        flat = chosen(flat, np.tile(np.arange(period), longest // period + 2))
+    if period > block:
+        return block, flat
+    block -= block % period
+    if stop > period:
+        flat = chosen(flat, np.tile(np.arange(period), -(-min(block, stop) // period)))
+    if flat is not sampler and flat._shape[0] * width <= _MOST_KEPT:
+        sampler._last_layout = block, flat
+    return block, flat
 
-    def aligned(first: int, length: int) -> "Sampler":
-        first %= period
-        if first + length <= flat._shape[0]:
-            return chosen(flat, slice(first, first + length))
+
+def _stretch(flat: "Sampler", first: int, length: int) -> "Sampler":
+    """The sampler whose parameters line up with `length` positions from `first` on."""
+    if not flat._shape:
+        return flat
+    (period,) = flat._shape
+    first %= period
+    if first + length > period:
         return chosen(flat, np.r_[first:period, : first + length - period])
-
-    return aligned
-
-
-@cache
-def _integer_range(dtype: np.dtype[Any]) -> tuple[float, float]:
-    limits = np.iinfo(dtype)
-    return max(float(limits.min), -(2.0**53)), min(float(limits.max), 2.0**53)
-
-
-@kernel
-def _to_integers(draws: Floats, out: NDArray[Any], low: float, high: float) -> bool:
-    outside = reals(0.0) > 0.0
-    for i in range(0, len(draws), LANES):
-        outside |= (load(draws, i) < low) | (load(draws, i) > high)
-    if bitmask(outside):
-        return False
-    for k in range(np.uint64(len(draws))):
-        out[k] = draws[k]
-    return True
-
-
-@kernel
-def _small_to_integers(draws: Floats, words: NDArray[np.uint64]) -> int:
-    """Convert as far as the draws stay below 2**51, where adding a constant does it."""
-    for i in range(0, len(draws), LANES):
-        x = load(draws, i)
-        if bitmask(abs(x) >= 2.0**51):
-            return i
-        store(words, i, to_bits(x + 1.5 * 2.0**52) - 0x4338000000000000)
-    return len(draws)
-
-
-def _round_into(target: NDArray[Any], draws: Floats, sampler: "Sampler") -> None:
-    if target.dtype.kind != "f":
-        if not _to_integers(draws.reshape(-1), target.reshape(-1), *_integer_range(target.dtype)):
-            _refuse(
-                sampler,
-                draws,
-                "2**53" if target.itemsize == 8 and draws.min() >= 0 else target.dtype,
-            )
-        return
-    with np.errstate(all="ignore", over="raise"):
-        try:
-            target[:] = draws
-        except FloatingPointError:
-            _refuse(sampler, target)
-    low, high = sampler.density._bounds
-    with np.errstate(all="ignore"):
-        inner_low, inner_high = np.asarray(low, target.dtype), np.asarray(high, target.dtype)
-    if np.any(inner_low < low) or np.any(inner_high > high):
-        inner_low = np.where(inner_low < low, np.nextafter(inner_low, np.inf), inner_low)
-        inner_high = np.where(inner_high > high, np.nextafter(inner_high, -np.inf), inner_high)
-        if np.any(inner_low > inner_high):
-            raise ValueError(f"no {target.dtype} lies in the support of {sampler.density!r}")
-        np.clip(target, inner_low, inner_high, out=target)
+    return flat if length == period else chosen(flat, slice(first, first + length))

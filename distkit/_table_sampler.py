@@ -10,6 +10,7 @@ import numpy as np
 from distkit._batch import by_label, chosen, element, refuse_many_tables
 from distkit._cached import cached_property
 from distkit._density import quietly
+from distkit._dtypes import converting
 from distkit._sampler import Sampler
 from distkit._stream import Stream
 from distkit._types import Floats, Indices, Values
@@ -51,8 +52,11 @@ class TableSampler(Sampler):
         """What `_build` gave; with a table for each element, a list of them in C order."""
         return [member.table for member in self._members] if self._members else self._build()
 
+    @converting
     @quietly
     def _fill(self, stream: Stream, out: Floats) -> bool | None:
+        if out.dtype != np.float64 and (self._members or not hasattr(self._lookup, "converts")):
+            return False
         if self._members:
             return fill_by_label(self._members, self._labels, stream, out)
         return self._lookup(stream, out)

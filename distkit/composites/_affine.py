@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from distkit._cached import cached_property
+from distkit._checks import every, some
 from distkit._density import Density
+from distkit._dtypes import converting
 from distkit._estimator import Free
 from distkit._parameters import Parameter, parameter
 from distkit._parts import part
@@ -16,6 +19,26 @@ from distkit._stream import Stream
 from distkit._types import Floats, Values
 from distkit.composites._composite import Composite, fitted_part
 from distkit.fitting import Observations
+from distkit.kernels import (
+    LANES,
+    Vector,
+    elementwise,
+    headroom,
+    kernel,
+    load,
+    maximum,
+    minimum,
+    reals,
+    standardised,
+    store,
+    taint,
+    untainted,
+)
+
+
+@elementwise
+def _back_inside(x: Vector, shift: Vector, scale: Vector, low: Vector, high: Vector) -> Vector:
+    return minimum(maximum(standardised(x, shift, scale), low), high)
 
 
 @catalog.unlisted
@@ -41,7 +64,7 @@ class Affine(Composite):
 
     def _affine(self, scale: Any = 1.0, shift: Any = 0.0) -> Density:
         law = self._frozen
-        if np.ndim(law.shift) or law.shift or not (isinstance(scale, float) and scale == 1):
+        if law.shift.ndim or law.shift or not (isinstance(scale, float) and scale == 1):
             return super()._affine(scale, shift)
         return law.density._affine(law.scale, shift)  # So `a * d + b` is one step.
 
@@ -49,7 +72,7 @@ class Affine(Composite):
         return self.scale * z + self.shift
 
     def _back(self, x: Floats) -> Values:
-        return (x - self.shift) / self.scale
+        return standardised(x, self.shift, self.scale)
 
     @np.errstate(all="ignore")
     def _support(self) -> tuple[Values, Values]:
@@ -70,7 +93,7 @@ class Affine(Composite):
 
     def _moment(self, order: int) -> Values:
         highest = self.scale**order * self.density.moment(order)
-        if not np.any(self.shift) or not np.isfinite(highest).any():
+        if not some(self.shift != 0) or not np.isfinite(highest).any():
             return highest
         if order <= 2:
             return self._mean() if order == 1 else self._var() + self._mean() ** 2
@@ -87,13 +110,17 @@ class Affine(Composite):
         return super()._moment(order) if np.any(cancels) else total
 
     def _entropy(self) -> Values:
-        return self.density.entropy() + np.log(np.abs(self.scale))
+        return self.density.entropy() + self._log_scale
 
     def _inside(self, x: Floats) -> Values:
-        return np.clip(self._back(x), *self.density._bounds)
+        return _back_inside(x, self.shift, self.scale, *self.density._bounds)
 
     def _logpdf(self, x: Floats) -> Values:
-        return self.density.logpdf(self._inside(x)) - np.log(np.abs(self.scale))
+        return self.density.logpdf(self._inside(x)) - self._log_scale
+
+    @cached_property
+    def _log_scale(self) -> Values:
+        return np.log(np.abs(self.scale))
 
     def _log_ratio(self, x: Floats, x0: Values) -> Values:
         return self.density._log_ratio(self._inside(x), self._inside(x0))
@@ -105,12 +132,10 @@ class Affine(Composite):
         self, same: Callable[[Any], Values], mirrored: Callable[[Any], Values], x: Values
     ) -> Values:
         """A negative scale swaps the two tails."""
-        if np.all(self.scale > 0):
+        if every(self.scale > 0):
             return same(x)
         return (
-            mirrored(x)
-            if np.all(self.scale < 0)
-            else np.where(self.scale > 0, same(x), mirrored(x))
+            np.where(self.scale > 0, same(x), mirrored(x)) if some(self.scale > 0) else mirrored(x)
         )
 
     def _for_tails(self, x: Floats) -> Values:
@@ -172,8 +197,18 @@ class AffineSampler(TransformSampler):
     def _transform(self, u: Floats) -> Values:
         return self.density._ppf(u)
 
-    @np.errstate(all="ignore")
-    def _fill(self, stream: Stream, out: Floats) -> None:
-        self._inner._fill(stream, out)
-        out *= self.density.scale
-        out += self.density.shift
+    @converting
+    def _fill(self, stream: Stream, out: Floats) -> bool:
+        inner = out if out.dtype == np.float64 else np.empty(len(out))
+        self._inner._fill(stream, inner)
+        return _scale_and_shift(inner, out, self.density.scale, self.density.shift)
+
+
+@kernel
+def _scale_and_shift(draws: Floats, out: Floats, scale: Values, shift: Values) -> bool:
+    seen = reals(0.0)
+    for i in range(0, len(out), LANES):
+        x = load(scale, i) * load(draws, i) + load(shift, i)
+        store(out, i, x)
+        seen = taint(seen, x * headroom(out))
+    return untainted(seen)

@@ -8,8 +8,9 @@ import numpy as np
 from distkit._cached import cached_property
 from distkit._density import Density
 from distkit._discrete import DiscreteDensity
+from distkit._formulas import TINY
 from distkit._parameters import real_array
-from distkit._types import Floats, Values
+from distkit._types import Flags, Floats, Values
 from distkit.composites._affine import Affine
 from distkit.composites._mixture import Mixture
 from distkit.composites._truncated import Truncated
@@ -109,12 +110,23 @@ class DiscreteTruncated(Truncated, DiscreteDensity):
     def _unnormalised(self, x: Floats) -> Values:
         return self.density._logpdf(x) + np.zeros(x.shape)
 
-    def _quantile(self, q: Floats, upper: bool, least_share: float = 0) -> Values:
-        if not self._is_tabulated:  # Only `ppf` needs to settle ties by the window's own cdf.
-            return self._bisect(q, upper) if least_share else super()._quantile(q, upper)
-        return self._patched(
-            self._law.quantile(q, upper), q < 1e-15, lambda d, q: d._bisect(q, upper), q
-        )
+    def _quantile(self, q: Floats, upper: bool, exact: bool = False) -> Values:
+        unsure: Values
+        if self._is_tabulated:
+            k, unsure = self._law.quantile(q, upper), q < 1e-15
+        else:
+            k, unsure = super()._quantile(q, upper), np.False_
+            if exact:  # Ties are for the window's own tail to settle.
+                before, at = (self.sf if upper else self.cdf)(np.array([k - 1, k]))
+                unsure = ~((before > q) & (at <= q) if upper else (before < q) & (at >= q))
+                unsure |= q < TINY
+        return self._patched(k, unsure, lambda d, q: d._bisect(q, upper), q)
+
+    def _solved(self, x: Floats, q: Floats, unsafe: Flags, upper: bool) -> Values:
+        return self._patched(x, unsafe, lambda d, q: d._bisect(q, upper), q)
+
+    def _log_total(self) -> float:
+        return float(self._mass[0])
 
     def _has_quick_ppf(self) -> bool:
         return False

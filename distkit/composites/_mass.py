@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from distkit._batch import broadcast, flagged
+from distkit._checks import some
 from distkit._density import Density
 from distkit._discrete import DiscreteDensity
 from distkit._types import Floats, Values
@@ -17,18 +18,22 @@ _LOG_ROUNDING = 2 * np.finfo(float).eps
 
 def log_mass(density: Density, a: Values, b: Values) -> tuple[Floats, Floats]:
     """log P(a < X <= b), and a bound on its error."""
-    a, b = broadcast(density._shape or (1,), a, b)
+    a, b = np.atleast_1d(a, b)  # Each is evaluated before it is spread over the other's shape.
     below, above = density.logcdf(b), density.logsf(a)
     from_below = below < above
     whole: Values = np.where(from_below, below, above)
     rest = np.where(from_below, density.logcdf(a), density.logsf(b))
     kept = np.fmax(-np.expm1(rest - whole), 0)
     rounding = density._rounding(a) + density._rounding(b)
-    error = (_LOG_ROUNDING * (4 - whole) + np.where(rounding, rounding / np.exp(whole), 0)) / kept
+    error = _LOG_ROUNDING * (4 - whole)
+    if some(rounding != 0):
+        error += np.where(rounding, rounding / np.exp(whole), 0)
+    error /= kept
     mass, error = whole + np.log(kept), np.where(error >= 0, error, np.inf)
     error[(whole == -np.inf) | (a >= b)] = 0  # There the mass is 0 for a reason.
-    narrow = (error > ACCURATE) & ~(kept > 0.5) & np.isfinite(b - a)
-    if narrow.any():
+    narrow = error > ACCURATE
+    if some(narrow) and some(narrow := narrow & ~(kept > 0.5) & np.isfinite(b - a)):
+        a, b = broadcast(narrow.shape, a, b)
         part = flagged(density, narrow)
         fine, coarse = (_by_quadrature(part, a[narrow], b[narrow], n) for n in (12, 7))
         other_error = np.abs(fine - coarse) + _LOG_ROUNDING * np.abs(fine)
@@ -60,6 +65,14 @@ def _by_quadrature(density: Density, a: Floats, b: Floats, n: int) -> Values:
         ) + np.zeros_like(nodes)
         return np.where(b - a <= _FEW_TERMS, summed, _log_mean(logpdf, weights) + np.log(b - a))
     return _log_mean(density.logpdf(a + (b - a) * nodes), weights) + np.log(b - a)
+
+
+def mean_pdf(density: Density, a: Floats, b: Floats) -> Values:
+    """The pdf's mean over short stretches, to its last digits; nan where it is not so smooth."""
+    (first, fine), (second, coarse) = _rule(4), _rule(3)
+    pdf = density.pdf(a + (b - a) * np.concatenate([first, second]))
+    mean, check = sum(fine[:, None] * pdf[:4]), sum(coarse[:, None] * pdf[4:])
+    return np.where(np.abs(mean - check) < 1e-13 * mean, mean, np.nan)
 
 
 def _log_mean(logpdf: Floats, weights: Floats) -> Values:

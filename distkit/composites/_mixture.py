@@ -20,9 +20,11 @@ from distkit._table_sampler import fill_by_label
 from distkit._types import Floats, Shape, Values
 from distkit.composites._composite import Composite
 from distkit.composites._em import expectation_maximisation
-from distkit.composites._terms import Terms
+from distkit.composites._terms import Terms, weighted
 from distkit.fitting import Observations
+from distkit.numerics.alias import AliasTable
 from distkit.numerics.integrand import TabulationError
+from distkit.numerics.weights import largest, quantiles, scaled
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,8 +73,8 @@ class Mixture(Composite):
         self._require_one_weight_each(self)
         rule = "weights must be >= 0 (SignedMixture takes negative ones)"
         self._require(self.weights >= 0, rule, self.weights)
-        largest = self.weights.max(axis=-1)
-        self._require(largest > 0, "some weight must be above 0", largest)
+        size = largest(self.weights)
+        self._require(size > 0, "some weight must be above 0", size)
 
     @staticmethod
     def _require_one_weight_each(mixture: Any) -> None:
@@ -83,18 +85,14 @@ class Mixture(Composite):
                 f"got {components} components and {weights} weights"
             )
 
-    @staticmethod
-    def _scaled(weights: Floats) -> Values:
-        """The weights times a power of two, which is exact, so that their sum can't overflow."""
-        return np.ldexp(weights, -np.frexp(np.abs(weights).max(axis=-1, keepdims=True))[1])
-
     @cached_property
     def _shares(self) -> Values:
         """The weights over their sum, with the components along the first axis."""
         if self.weights is None:
             return np.full(len(self.components), 1 / len(self.components))
-        scaled = self._scaled(self.weights)
-        return np.moveaxis(scaled / scaled.sum(axis=-1, keepdims=True), -1, 0)
+        weights = scaled(self.weights)
+        weights = weights.transpose(-1, *range(weights.ndim - 1))
+        return weights / weights.sum(axis=0)
 
     @cached_property
     def _terms(self) -> Terms:
@@ -103,8 +101,7 @@ class Mixture(Composite):
         return Terms([(share, each) for share, each in pairs if self._shares.ndim > 1 or share])
 
     def _sum(self, value: Callable[[Density], Values]) -> Values:
-        """Where a weight is 0, its component counts for nothing, even if its value is infinite."""
-        return sum(np.where(share, share * value(each), 0) for share, each in self._terms.pairs)
+        return sum(weighted(share, value(each)) for share, each in self._terms.pairs)
 
     def _support(self) -> tuple[Values, Values]:
         pairs = self._terms.pairs
@@ -152,10 +149,10 @@ class Mixture(Composite):
         return self._terms.sum("pdf", x)
 
     def _cdf(self, x: Floats) -> Values:
-        return np.clip(self._terms.sum("cdf", x), 0, 1)
+        return np.minimum(self._terms.sum("cdf", x), 1)
 
     def _sf(self, x: Floats) -> Values:
-        return np.clip(self._terms.sum("sf", x), 0, 1)
+        return np.minimum(self._terms.sum("sf", x), 1)
 
     def _log_far_tail(self, x: Floats, upper: bool) -> Values:
         return self._terms.log_sum("logsf" if upper else "logcdf", x)
@@ -191,16 +188,17 @@ class Composition(TransformSampler):
     def __init__(self, density: Mixture) -> None:
         super().__init__(density)
         self._samplers = tuple(each.sampler() for each in self.density.components)
+        weights = self.density.weights
+        same_for_all = weights is None or weights.ndim == 1
+        self._table = AliasTable(self.density._shares) if same_for_all else None
 
     def _transform(self, u: Floats) -> Values:
         return self.density._ppf(u)
 
     def _fill(self, stream: Stream, out: Floats) -> bool:
-        below = np.cumsum(self.density._shares, axis=0)
-        levels = stream.uniform(len(out)) * below[-1]  # Below the sum, however that rounded.
-        labels = (
-            below.searchsorted(levels, "right")
-            if below.ndim == 1
-            else (below <= levels).sum(axis=0)
-        )
+        if self._table:
+            self._table.fill(stream.key, labels := np.empty(len(out), np.intp))
+        else:
+            weights = scaled(self.density.weights)
+            labels = quantiles(weights, stream.uniform(len(out))).astype(np.intp)
         return fill_by_label(self._samplers, labels, stream, out)

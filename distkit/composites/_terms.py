@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from distkit._cached import cached_property
+from distkit._checks import every
 from distkit._density import Density
 from distkit._formulas import HINT_LEVELS
 from distkit._parameters import NumericField
@@ -49,7 +50,7 @@ class Terms:
     def sum(self, name: str, x: Floats) -> Values:
         total = np.zeros(x.shape)
         for shares, rows in self._rows(name, x):
-            terms = shares * rows if np.all(shares) else np.where(shares, shares * rows, 0)
+            terms = weighted(shares, rows)
             # One after another, so that the rounding doesn't depend on how they were grouped.
             terms[0] += total
             total = np.add.accumulate(terms)[-1] if len(terms) > 1 else terms[0]
@@ -58,10 +59,10 @@ class Terms:
     def log_sum(self, name: str, x: Floats) -> Values:
         top, total = np.full(x.size, -math.inf), np.zeros(x.size)
         for shares, rows in self._rows(name, x):
-            if np.ndim(shares):
+            if not isinstance(shares, float):
                 rows = (
                     rows + np.log(shares)
-                    if shares.all()
+                    if every(shares != 0)
                     else np.where(shares, rows + np.log(shares), -math.inf)
                 )
                 shares = 1.0
@@ -83,6 +84,11 @@ class Terms:
                     _merged(np.hstack([stacked.ppf(HINT_LEVELS), stacked.isf(HINT_LEVELS[-2::-1])]))
                 )
         return np.unique(np.concatenate(points)), np.unique(np.concatenate(hints))
+
+
+def weighted(shares: Values, values: Values) -> Values:
+    """Where a share is 0, its term counts for nothing, even if its value is infinite."""
+    return shares * values if every(shares != 0) else np.where(shares, shares * values, 0)
 
 
 def _sliced(rows: slice, column: Floats, _: int) -> Floats:

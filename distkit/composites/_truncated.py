@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from distkit._batch import MOST_TABLES, chosen, flattened
+from distkit._batch import MOST_TABLES, broadcast, chosen, flagged, flattened
 from distkit._cached import cached_property
+from distkit._checks import every, some
 from distkit._discrete import DiscreteDensity
 from distkit._formulas import TINY
 from distkit._registry import catalog
-from distkit._types import Floats, Values
+from distkit._types import Flags, Floats, Values
 from distkit.composites._composite import fitted_part
-from distkit.composites._mass import log_mass
+from distkit.composites._mass import log_mass, mean_pdf
 from distkit.composites._window import Window, allowed_error
 from distkit.fitting import Observations
 from distkit.numerics.quantile_rule import QuantileRule
@@ -78,63 +79,90 @@ class Truncated(Window):
 
     def _rounding(self, x: Floats) -> Values:
         rounding = self.density._rounding(x)
-        return np.where(rounding > 0, np.fmin(rounding / np.exp(self._mass[0]), 1e-6), 0)
+        return np.where(rounding > 0, np.fmin(rounding / self._probability, 1e-6), 0)
 
     def _ppf(self, q: Floats) -> Values:
-        return self._quantile(q, upper=False, least_share=_LEAST_SHARE)
+        return self._quantile(q, upper=False, exact=True)
 
     def _isf(self, q: Floats) -> Values:
-        return self._quantile(q, upper=True, least_share=_LEAST_SHARE)
+        return self._quantile(q, upper=True, exact=True)
 
     @cached_property
-    def _outside(self) -> tuple[Values, Values]:
-        """The inner density's mass below the window, and above it."""
-        return self.density.cdf(self._window[0]), self.density.sf(self._window[1])
+    def _probability(self) -> Values:
+        return np.exp(self._mass[0])
 
-    def _quantile(self, q: Floats, upper: bool, least_share: float = 0) -> Values:
-        """The inner quantile, solved afresh where the mass sought is under `least_share` of it."""
+    def _quantile(self, q: Floats, upper: bool, exact: bool = False) -> Values:
+        """The inner quantile, solved afresh where it fails or, if `exact`, loses digits."""
         if self._is_tabulated or not (self._shape or self._has_quick_ppf() or hasattr(self, "pmf")):
             return self._law.quantile(q, upper)
-        mass = np.exp(self._mass[0])
+        mass = self._probability
         near, far = self._outside[::-1] if upper else self._outside
         inverse, opposite = (
             (self.density.isf, self.density.ppf) if upper else (self.density.ppf, self.density.isf)
         )
-        if np.all(near > 0.5):
+        if every(near > 0.5):
             x = opposite(far + (1 - q) * mass)
         else:
             level = near + q * mass
             x = self._patched(
                 inverse(level), level > 0.99, partial(Truncated._from_far_end, upper=upper), q
             )
+        x = x.clip(*self._bounds, out=x)
         unsafe = ~self._is_ordinary
-        if least_share:
-            sought = np.minimum(q, 1 - q) * mass
-            tail = np.minimum(near + q * mass, far + (1 - q) * mass)
-            unsafe = unsafe | (sought < np.maximum(TINY, least_share * tail))
-        x = self._patched(x, unsafe & ~self._is_rough, lambda d, q: d._bisect(q, upper), q)
-        x = self._patched(
+        if exact:
+            least_q, greatest_q = self._safe_levels[upper]
+            unsafe = unsafe | (q < least_q) | (q > greatest_q)
+        if some(unsafe := unsafe & ~self._is_rough):
+            x = self._solved(x, q, unsafe, upper)
+        return self._patched(
             x,
             self._is_rough,
             lambda d, q: d._by_laws(lambda law, at: law.quantile(at, upper), q),
             q,
         )
-        return np.clip(x, *self._bounds, out=x)
+
+    @cached_property
+    def _safe_levels(self) -> tuple[tuple[Values, Values], ...]:
+        """For `ppf` and `isf`, the levels between which the inner quantile keeps its digits."""
+        mass, (below, above) = self._probability, self._outside
+        low, high = (
+            np.maximum(TINY, _LEAST_SHARE * np.minimum(own, other + mass)) / mass
+            for own, other in ((below, above), (above, below))
+        )
+        return (low, 1 - high), (high, 1 - low)
+
+    def _solved(self, x: Floats, q: Floats, unsafe: Flags, upper: bool) -> Values:
+        """`x`, with its unsafe elements worked out afresh from the nearer bound."""
+        q, unsafe = broadcast(x.shape, q, unsafe)
+        part, rough, level = flagged(self, unsafe), x[unsafe], q[unsafe]
+        (low, high), from_high = part._bounds, (level > 0.5) != upper
+        bound, sought = np.where(from_high, high, low), np.minimum(level, 1 - level)
+        # So short a stretch holds its length times a mean pdf that the rough end hardly affects.
+        start = np.nextafter(bound, np.where(from_high, low, high))
+        height = mean_pdf(part.density, start, np.where(rough == bound, start, rough))
+        length = sought * (part._probability / height)
+        fine = bound + np.where(from_high, -length, length)
+        tail: Values = np.where(from_high, part._outside[1], part._outside[0])
+        trusted = np.abs(fine - rough) <= 1e-13 * tail / height + 4 * np.spacing(np.abs(rough))
+        trusted &= (height > TINY) & (part._probability > TINY) & (low <= fine) & (fine <= high)
+        x[unsafe] = part._patched(fine, ~trusted, lambda d, q: d._bisect(q, upper), level)
+        return x
 
     def _from_far_end(self, q: Floats, upper: bool) -> Values:
-        level = self._outside[not upper] + (1 - q) * np.exp(self._mass[0])
+        level = self._outside[not upper] + (1 - q) * self._probability
         return self.density.ppf(level) if upper else self.density.isf(level)
 
     @cached_property
     def _is_ordinary(self) -> Values:
         """Whether the window holds enough of the inner density's tail for its quantile to serve."""
-        mass = np.exp(self._mass[0])
+        mass = self._probability
         return (mass > 1e16 * TINY) & (mass > _LEAST_SHARE * np.minimum(*self._outside))
 
     def _of_laws(self, ask: Callable[[Any], float]) -> Values:
-        """Past the limit on tables, by quadrature, with tables only where that doesn't settle."""
+        """By quadrature where that is the quicker, with tables only where it doesn't settle."""
         count = math.prod(self._shape)
-        if count <= MOST_TABLES or isinstance(self, DiscreteDensity):
+        quick = self.density._gives("_ppf") if self._shape else self._has_quick_ppf()
+        if isinstance(self, DiscreteDensity) or not (quick or count > MOST_TABLES):
             return super()._of_laws(ask)
         flat, values = flattened(self, self._shape), np.empty(count)
         for start in range(0, count, _IN_CACHE):
@@ -151,11 +179,7 @@ class Truncated(Window):
             return []
 
     def _has_quick_ppf(self) -> bool:
-        return (
-            not self._is_tabulated
-            and self.density._has_quick_ppf()
-            and bool(np.all(self._is_ordinary))
-        )
+        return not self._is_tabulated and self.density._has_quick_ppf() and every(self._is_ordinary)
 
     @np.errstate(all="ignore")
     def _default_sampler(self) -> str:

@@ -2,16 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from distkit._batch import flagged
 from distkit._cached import cached_property
+from distkit._checks import some
 from distkit._density import Density
-from distkit._parameters import NumericField, Parameter
+from distkit._parameters import NumericField, Parameter, Rearrange
 from distkit._parts import part
-from distkit._types import Floats, Values
+from distkit._types import Floats, Shape, Values
 from distkit.composites._composite import Composite
 from distkit.composites._mass import ACCURATE, log_mass
 from distkit.numerics.integrand import TabulationError
@@ -52,7 +53,7 @@ class Window(Composite):
             return  # Then every window has mass, and a Gibbs step should pay for no more.
         if self._is_tabulated:
             _ = self._law
-        elif np.any(self._is_rough):
+        elif some(self._is_rough):
             # Build those tables now, so that a bad window raises at once.
             flagged(self, self._is_rough)._by_laws(lambda law, x: x, np.zeros(1))
 
@@ -72,6 +73,19 @@ class Window(Composite):
             return math.nan, math.inf
         mass, error = log_mass(self.density, *self._window)
         return (mass, error) if self._shape else (mass[0], error[0])
+
+    def _rearranged(self, rearrange: Rearrange, shape: Shape) -> Self:
+        other = super()._rearranged(rearrange, shape)
+        if shape and other is not self:  # These cost several times as much as a draw.
+            for name in self.__dict__.keys() & {"_mass", "_outside"}:
+                pair = self.__dict__[name]
+                other.__dict__[name] = tuple(rearrange(v, 0) if v.ndim else v for v in pair)
+        return other
+
+    @cached_property
+    def _outside(self) -> tuple[Values, Values]:
+        """The inner density's mass below the window, and above it."""
+        return self.density.cdf(self._window[0]), self.density.sf(self._window[1])
 
     @property
     def _is_tabulated(self) -> bool:

@@ -60,12 +60,13 @@ class _Search:
     def height(self, values: dict[str, Any]) -> float:
         return likelihood_at(self.density, self.data, values)
 
-    def strayed(self, start: dict[str, Any]) -> list[Coordinate]:
+    def strayed(self, start: dict[str, Any], far: float = 5) -> list[Coordinate]:
+        """The parameters whose logarithms have moved further than `far`."""
         return [
             c
             for c in self.real
             if c.is_logarithmic
-            and abs(c.encode(value_of(self.values, c)) - c.encode(value_of(start, c))) > 5
+            and abs(c.encode(value_of(self.values, c)) - c.encode(value_of(start, c))) > far
         ]
 
     def climb(
@@ -103,7 +104,8 @@ class _Search:
         if strict:
             self._refuse_spike()
         pairs = zip(self.real, summit.variances, strict=True)
-        doubtful = {*(c for c, v in pairs if c.is_logarithmic and v > 100), *self.strayed(start)}
+        doubtful = {c for c, v in pairs if c.is_logarithmic and v > 100}
+        doubtful.update(self.strayed(start, 5 if summit.converged else 1))
         moving = list(self.real)
         for each in self.real:
             for limit in each.closed:  # A logarithm never reaches a limit that is itself allowed.

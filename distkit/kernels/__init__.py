@@ -1,6 +1,8 @@
 """Tools for writing compiled samplers and functions on SIMD vectors."""
 
+from distkit.kernels._careful import log1mexp, standardised
 from distkit.kernels._compile import helper, inline, kernel
+from distkit.kernels._gathers import gather1, gather2, gather4, gather8
 from distkit.kernels._loops import (
     KERNEL_BLOCK,
     accepted_draws,
@@ -23,10 +25,7 @@ from distkit.kernels._math import (
 )
 from distkit.kernels._memory import (
     append,
-    gather1,
-    gather2,
-    gather4,
-    gather8,
+    headroom,
     load,
     load_each,
     store,
@@ -50,7 +49,7 @@ from distkit.kernels._vector import (
     to_bits,
     where,
 )
-from distkit.kernels._ziggurat import with_sign, ziggurat
+from distkit.kernels._ziggurat import fill_by_ziggurat, with_sign, ziggurat
 
 __all__ = [
     "KERNEL_BLOCK",
@@ -68,6 +67,7 @@ __all__ = [
     "exp",
     "expm1",
     "far_normal_quantile",
+    "fill_by_ziggurat",
     "first_lane",
     "floor",
     "fma",
@@ -77,6 +77,7 @@ __all__ = [
     "gather4",
     "gather8",
     "generator",
+    "headroom",
     "helper",
     "inline",
     "kernel",
@@ -84,6 +85,7 @@ __all__ = [
     "load",
     "load_each",
     "log",
+    "log1mexp",
     "log1p",
     "log_ndtr",
     "log_positive",
@@ -98,6 +100,7 @@ __all__ = [
     "sincospi",
     "sincospi_small",
     "sqrt",
+    "standardised",
     "stirling_error",
     "store",
     "taint",

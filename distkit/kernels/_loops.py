@@ -9,7 +9,7 @@ import numpy as np
 
 from distkit._types import Floats
 from distkit.kernels._compile import compile_for, inline, inline_as
-from distkit.kernels._memory import append, load_each, store
+from distkit.kernels._memory import append, headroom, load_each, store
 from distkit.kernels._random import Key, for_parameters, generator, varies
 from distkit.kernels._vector import LANES, Vector, bitmask, fma, reals, where
 
@@ -48,10 +48,11 @@ def elementwise(function: Callable[..., Vector]) -> Callable[..., Floats]:
         shape = first.shape
         for each in rest:
             if not isinstance(each, float):
-                if any(np.shape(other) not in ((), shape) for other in rest):
-                    shape = np.broadcast(first, *rest).shape
-                    first = np.broadcast_to(first, shape)
-                rest = tuple([_operand(other, shape) for other in rest])
+                others = [np.asarray(other, np.float64) for other in rest]
+                if any(other.ndim and other.shape != shape for other in others):
+                    shape = np.broadcast(first, *others).shape
+                    first = _spread(first, shape)
+                rest = tuple([a.item() if a.size == 1 else _spread(a, shape) for a in others])
                 break
         out = np.empty(first.size)
         loop(out, first.ravel(), *rest)
@@ -60,11 +61,12 @@ def elementwise(function: Callable[..., Vector]) -> Callable[..., Floats]:
     return inline_as(apply, function)
 
 
-def _operand(value: Any, shape: tuple[int, ...]) -> Any:
-    value = np.asarray(value, np.float64)
-    if value.size == 1:
-        return value.item()
-    return (value if value.shape == shape else np.broadcast_to(value, shape)).ravel()
+def _spread(array: Floats, shape: tuple[int, ...]) -> Floats:
+    if array.shape == shape:
+        return array.ravel()
+    spread = np.empty(shape)
+    spread[...] = array
+    return spread.ravel()
 
 
 def draws(function: Callable[..., Vector]) -> Callable[..., bool]:
@@ -72,7 +74,7 @@ def draws(function: Callable[..., Vector]) -> Callable[..., bool]:
 
     The kernel is called as `kernel(key, out, *parameters)`. Each parameter is a number, a
     contiguous float64 array as long as `out`, or a two-dimensional table, which `function` gets
-    whole. The kernel returns whether all the draws are finite.
+    whole. The kernel returns whether all the draws are finite, and fit the dtype of `out`.
     """
     inline(function)
 
@@ -81,7 +83,7 @@ def draws(function: Callable[..., Vector]) -> Callable[..., bool]:
         for i in range(0, out.size, LANES):
             x = function(random, *load_each(parameters, i))
             store(out, i, x)
-            seen = taint(seen, x)
+            seen = taint(seen, x * headroom(out))
         return untainted(seen)
 
     return compile_for(function, fill)
@@ -104,12 +106,12 @@ def accepted_draws(function: Callable[..., tuple[Vector, Vector]]) -> Callable[.
                 draw, done = where(done, draw, x), done | accepted
                 if not bitmask(~done):
                     store(out, i, draw)
-                    seen, done, i = taint(seen, draw), ~done, i + LANES
+                    seen, done, i = taint(seen, draw * headroom(out)), ~done, i + LANES
         else:
             constants = load_each(parameters, 0)
             while i < out.size:
                 x, accepted = function(random, *constants)
-                seen = taint(seen, where(accepted, x, 0.0))
+                seen = taint(seen, where(accepted, x, 0.0) * headroom(out))
                 i = append(out, i, x, accepted)
         return untainted(seen)
 

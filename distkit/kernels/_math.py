@@ -9,6 +9,7 @@ from typing import Any
 from numba.core import cgutils
 
 from distkit.kernels._compile import inline
+from distkit.kernels._memory import ROUNDER
 from distkit.kernels._vector import (
     REALS,
     Vector,
@@ -23,7 +24,6 @@ from distkit.kernels._vector import (
 
 # ln 2 in two parts, the first so short that its product with any exponent is exact.
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
-_ROUNDER = 1.5 * 2.0**52  # Adding this rounds to an integer, and leaves it in the low bits.
 _SQRT_HALF_BITS = 0x3FE6A09E667F3BCD
 _ONE_BITS = 0x3FF << 52
 
@@ -121,7 +121,7 @@ def log(x: Vector) -> Vector:
 def log1p(x: Vector) -> Vector:
     """log(1 + x), accurate for small x."""
     k, m = _split(1.0 + x)
-    scale = _power_of_two(_ROUNDER - k)
+    scale = _power_of_two(ROUNDER - k)
     # The first form never rounds 1 + x; the second serves where 2^-k would underflow.
     f = where(k < 53.0, fma(x, scale, scale - 1.0), m - 1.0)
     return _or_special(1.0 + x, _log_of_parts(k, f))
@@ -129,7 +129,7 @@ def log1p(x: Vector) -> Vector:
 
 @inline
 def _power_of_two(rounded: Vector) -> Vector:
-    """2^k, given k + `_ROUNDER`."""
+    """2^k, given k + `ROUNDER`."""
     return from_bits((to_bits(rounded) << 52) + _ONE_BITS)
 
 
@@ -137,10 +137,10 @@ def _power_of_two(rounded: Vector) -> Vector:
 def _exp_parts(x: Vector) -> tuple[Vector, Vector, Vector]:
     """a, b and e with exp(x) = a b (1 + e). Two powers of two reach the subnormals."""
     x = minimum(maximum(x, -750.0), 750.0)
-    k = fma(x, 1.0 / math.log(2.0), _ROUNDER) - _ROUNDER
+    k = fma(x, 1.0 / math.log(2.0), ROUNDER) - ROUNDER
     r = fma(k, -_LN2_LOW, fma(k, -_LN2_HIGH, x))
-    half = fma(k, 0.5, _ROUNDER)
-    rest = (k - (half - _ROUNDER)) + _ROUNDER
+    half = fma(k, 0.5, ROUNDER)
+    rest = (k - (half - ROUNDER)) + ROUNDER
     return _power_of_two(half), _power_of_two(rest), fma(r * r, polynomial(r, _EXP), r)
 
 
@@ -168,8 +168,8 @@ def sincospi_small(r: Vector) -> tuple[Vector, Vector]:
 @inline
 def sincospi(x: Vector) -> tuple[Vector, Vector]:
     """sin(pi x) and cos(pi x), for |x| < 2^50."""
-    rounded = fma(x, 2.0, _ROUNDER)
-    sin, cos = sincospi_small(fma(rounded - _ROUNDER, -0.5, x))
+    rounded = fma(x, 2.0, ROUNDER)
+    sin, cos = sincospi_small(fma(rounded - ROUNDER, -0.5, x))
     quarters = to_bits(rounded)
     odd = (quarters & 1) != 0
     sin, cos = where(odd, cos, sin), where(odd, -sin, cos)

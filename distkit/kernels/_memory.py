@@ -19,14 +19,49 @@ from distkit.kernels._vector import (
     splat,
 )
 
+MOST_SCRATCH = 1024
+ROUNDER = 1.5 * 2.0**52  # Adding this rounds to an integer, and leaves it in the low bits.
 
-def _vector_for(array: Any) -> Any:
+# The types that reals can be stored as, and the power of two below which they fit.
+_RANGES = {types.float32: 127, types.int32: 31, types.int64: 51, types.float64: 1024}
+
+
+def vector_for(array: Any) -> Any:
     if isinstance(array, types.Array) and array.layout == "C":
         return {types.float64: REALS, types.uint64: WORDS}.get(array.dtype)
     return None
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, i: Any, vector: Any) -> Any:
+def _takes(array: Any, vector: Any) -> bool:
+    contiguous = isinstance(array, types.Array) and array.layout == "C"
+    return vector_for(array) == vector or (
+        contiguous and vector == REALS and array.dtype in _RANGES
+    )
+
+
+def _suffix(vector: Any) -> str:
+    element = {"double": "f64", "float": "f32"}.get(str(vector.element), vector.element)
+    return f"v{vector.count}{element}"
+
+
+def _as_elements(context: Any, builder: Any, kind: Any, vector: Any) -> Any:
+    """The vector in the array's own type."""
+    own = ir.VectorType(context.get_data_type(kind.dtype), LANES)
+    if own == vector.type:
+        return vector
+    if kind.dtype != types.int64:
+        return (builder.fptrunc if kind.dtype == types.float32 else builder.fptosi)(vector, own)
+    rounder = REALS.llvm(ROUNDER)  # AVX2 has no instruction for this one.
+    return builder.sub(*(builder.bitcast(v, own) for v in (builder.fadd(vector, rounder), rounder)))
+
+
+@primitive(lambda out: types.float64 if _takes(out, REALS) else None)
+def headroom(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    """`headroom(out)`: a factor by which a real overflows unless `store` can put it in `out`."""
+    return context.get_constant(types.float64, 2.0 ** (1024 - _RANGES[sig.args[0].dtype]))
+
+
+def address_of(context: Any, builder: Any, kind: Any, array: Any, i: Any, vector: Any) -> Any:
     data = context.make_array(kind)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [i]), vector.as_pointer())
 
@@ -46,26 +81,29 @@ def _load(context: Any, builder: Any, kind: Any, source: Any, i: Any) -> Any:
         table = context.make_array(kind)(context, builder, source)
         table.meminfo = cgutils.get_null_value(table.meminfo.type)
         return table._getvalue()
-    vector = _vector_for(kind)
-    address = _address(context, builder, kind, source, i, vector.llvm)
+    vector = ir.VectorType(context.get_data_type(kind.dtype), LANES)
+    address = address_of(context, builder, kind, source, i, vector)
     whole, fitting = _room(context, builder, kind, source, i)
-    result = cgutils.alloca_once(builder, vector.llvm)
+    result = cgutils.alloca_once(builder, vector)
     with builder.if_else(whole, likely=True) as (inside, at_end):
         with inside:
-            builder.store(builder.load(address, align=8), result)
+            builder.store(builder.load(address, align=4), result)
         with at_end:
             # Spare lanes repeat a real element, so that loops over them end as it does.
-            first = builder.load(builder.bitcast(address, vector.llvm.element.as_pointer()))
-            arguments = address, I32(8), fitting, splat(builder, first)
-            name = f"masked.load.{vector.suffix}.p0"
-            builder.store(call_llvm(builder, name, vector.llvm, *arguments), result)
-    return builder.load(result)
+            first = builder.load(builder.bitcast(address, vector.element.as_pointer()))
+            arguments = address, I32(4), fitting, splat(builder, first)
+            name = f"masked.load.{_suffix(vector)}.p0"
+            builder.store(call_llvm(builder, name, vector, *arguments), result)
+    loaded = builder.load(result)
+    return loaded if vector_for(kind) else builder.fpext(loaded, REALS.llvm)
 
 
 def _loaded_type(source: Any) -> Any:
     if isinstance(source, types.Number | types.Boolean):
         return REALS
-    return source if _vector_for(source) and source.ndim == 2 else _vector_for(source)
+    if _takes(source, REALS) and source.dtype == types.float32 and source.ndim == 1:
+        return REALS
+    return source if vector_for(source) and source.ndim == 2 else vector_for(source)
 
 
 @primitive(lambda source, i: _loaded_type(source))
@@ -91,34 +129,41 @@ def load_each(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 
 
 def _store(context: Any, builder: Any, kind: Any, out: Any, i: Any, vector: Any) -> None:
-    address = _address(context, builder, kind, out, i, vector.type)
+    address = address_of(context, builder, kind, out, i, vector.type)
     whole, fitting = _room(context, builder, kind, out, i)
     with builder.if_else(whole, likely=True) as (inside, at_end):
         with inside:
-            builder.store(vector, address, align=8)
+            builder.store(vector, address, align=4)
         with at_end:
-            name = f"masked.store.{_vector_for(kind).suffix}.p0"
-            call_llvm(builder, name, ir.VoidType(), vector, address, I32(8), fitting)
+            name = f"masked.store.{_suffix(vector.type)}.p0"
+            call_llvm(builder, name, ir.VoidType(), vector, address, I32(4), fitting)
 
 
-@primitive(lambda out, i, vector: types.none if _vector_for(out) == vector else None)
+@primitive(lambda out, i, vector: types.none if _takes(out, vector) else None)
 def store(context: Any, builder: Any, sig: Any, values: Any) -> Any:
-    """`store(out, i, vector)`: write the lanes from `i` on, as far as the array goes."""
-    _store(context, builder, sig.args[0], *values)
+    """`store(out, i, vector)`: write the lanes from `i` on, as far as the array goes.
+
+    Reals may also go into float32, and whole ones into int32 or int64: see `headroom`.
+    """
+    out, i, vector = values
+    _store(
+        context, builder, sig.args[0], out, i, _as_elements(context, builder, sig.args[0], vector)
+    )
     return context.get_dummy_value()
 
 
-@primitive(lambda out, i, vector, keep: types.int64 if _vector_for(out) == REALS else None)
+@primitive(lambda out, i, vector, keep: types.int64 if _takes(out, REALS) else None)
 def append(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     """`append(out, i, vector, keep)`: write the flagged lanes from `i` on; return the new end.
 
     It writes as far as the array goes. What lies past the new end is undefined.
     """
     out, i, vector, keep = values
+    vector = _as_elements(context, builder, sig.args[0], vector)
     whole, _ = _room(context, builder, sig.args[0], out, i)
-    target = _address(context, builder, sig.args[0], out, i, vector.type.element)
+    target = address_of(context, builder, sig.args[0], out, i, vector.type.element)
     spare = builder.bitcast(cgutils.alloca_once(builder, vector.type), target.type)
-    compact = _compress if "+avx512f" in context.codegen().magic_tuple()[2] else _sift
+    compact = _compress if "+avx512vl" in context.codegen().magic_tuple()[2] else _sift
     count = compact(builder, builder.select(whole, target, spare), vector, keep)
     with cgutils.if_unlikely(builder, builder.not_(whole)):
         packed = builder.load(builder.bitcast(spare, vector.type.as_pointer()))
@@ -130,9 +175,10 @@ def _compress(builder: Any, target: Any, vector: Any, keep: Any) -> Any:
     count = I64(0)
     for start in range(0, LANES, 8):
         part, kept = (shuffle(builder, v, v, range(start, start + 8)) for v in (vector, keep))
-        packed = call_llvm(builder, "x86.avx512.mask.compress.v8f64", part.type, part, part, kept)
+        name = f"x86.avx512.mask.compress.{_suffix(part.type)}"
+        packed = call_llvm(builder, name, part.type, part, part, kept)
         address = builder.bitcast(builder.gep(target, [count]), part.type.as_pointer())
-        builder.store(packed, address, align=8)
+        builder.store(packed, address, align=4)
         more = builder.ctpop(builder.bitcast(kept, ir.IntType(8)))
         count = builder.add(count, builder.zext(more, I64))
     return count
@@ -147,73 +193,22 @@ def _sift(builder: Any, target: Any, vector: Any, keep: Any) -> Any:
     return count
 
 
-def _joined(builder: Any, parts: list[Any]) -> Any:
-    if len(parts) == 1:
-        return parts[0]
-    half = len(parts) // 2
-    a, b = _joined(builder, parts[:half]), _joined(builder, parts[half:])
-    return shuffle(builder, a, b, range(2 * a.type.count))
-
-
-def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
-    """The columns of `LANES` rows, in shuffles that each fit one 512-bit instruction."""
-    width = rows[0].type.count
-    halves = []
-    for eight in (rows[:8], rows[8:]):
-        group = [_joined(builder, eight[k::width]) for k in range(width)]
-        step = width // 2
-        while step:
-            for k in (k for k in range(width) if not k & step):
-                low = [j - step + 8 if j & step else j for j in range(8)]
-                high = [j + 8 if j & step else j + step for j in range(8)]
-                a, b = group[k], group[k + step]
-                group[k], group[k + step] = (shuffle(builder, a, b, o) for o in (low, high))
-            step //= 2
-        halves.append(group)
-    return [_joined(builder, list(column)) for column in zip(*halves, strict=True)]
-
-
-def _row_reader(width: int) -> Any:
-    def row_type(table: Any, index: Any) -> Any:
-        return types.UniTuple(_vector_for(table), width) if index == WORDS else None
-
-    @primitive(row_type)
-    def read_rows(context: Any, builder: Any, sig: Any, values: Any) -> Any:
-        # Whole rows and a transpose cost a fraction of one gather instruction per column.
-        table, index = values
-        row = ir.VectorType(sig.return_type.dtype.llvm.element, width)
-        starts = [builder.extract_element(index, I32(k)) for k in range(LANES)]
-        addresses = [_address(context, builder, sig.args[0], table, i, row) for i in starts]
-        columns = _transposed(builder, [builder.load(a, align=8) for a in addresses])
-        return context.make_tuple(builder, sig.return_type, columns)
-
-    return read_rows
-
-
-gather1, gather2, gather4, gather8 = map(_row_reader, (1, 2, 4, 8))
-"""`gather4(table, i)`: the vectors `table[i]` to `table[i + 3]`, for a vector of flat indices."""
-
-
-@primitive(lambda table, guide, cells, i: types.UniTuple(REALS, 8))
-def guided_rows(context: Any, builder: Any, sig: Any, values: Any) -> Any:
-    """`guided_rows(table, guide, cells, i)`: the 8 columns of `table[guide[cells[i:]]]`."""
-    table, guide, cells = (
-        context.make_array(kind)(context, builder, value).data
-        for kind, value in zip(sig.args[:3], values, strict=False)
-    )
-    table, rows = builder.bitcast(table, ir.VectorType(ir.DoubleType(), 8).as_pointer()), []
-    for k in range(LANES):
-        cell = builder.load(builder.gep(cells, [builder.add(values[3], I64(k))]))
-        row = builder.zext(builder.load(builder.gep(guide, [cell])), I64)
-        rows.append(builder.load(builder.gep(table, [row]), align=8))
-    return context.make_tuple(builder, sig.return_type, _transposed(builder, rows))
-
-
 @primitive(lambda array, i: types.none)
 def prefetch(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     """`prefetch(array, i)`: bring the vector at `i` into cache. `i` may be past the end."""
     for line in range(0, LANES, 8):
         i = builder.add(values[1], I64(line))
-        address = _address(context, builder, sig.args[0], values[0], i, ir.IntType(8))
+        address = address_of(context, builder, sig.args[0], values[0], i, ir.IntType(8))
         call_llvm(builder, "prefetch.p0", ir.VoidType(), address, I32(0), I32(3), I32(1))
     return context.get_dummy_value()
+
+
+@primitive(lambda size: types.uint64[::1])
+def scratch(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    """`scratch(size)`: up to `MOST_SCRATCH` words on the stack, starting on a cache line."""
+    memory = cgutils.alloca_once(builder, I64, size=MOST_SCRATCH)
+    memory.align = 64
+    array, size = context.make_array(sig.return_type)(context, builder), values[0]
+    layout = {"shape": [size], "strides": [I64(8)], "itemsize": I64(8)}
+    context.populate_array(array, data=memory, meminfo=None, **layout)
+    return array._getvalue()

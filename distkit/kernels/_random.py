@@ -135,7 +135,13 @@ def words(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 @inline
 def to_uniform(bits: Vector) -> Vector:
     """(k + 1/2) / 2^52 for the top 52 bits k: exact, as is 1 - u, and never 0, 1/2 or 1."""
-    return from_bits((bits >> 12) | (0x3FF << 52)) - (1.0 - 2.0**-53)
+    return low_bits_to_uniform(bits >> 12)
+
+
+@inline
+def low_bits_to_uniform(bits: Vector) -> Vector:
+    """The same for the low 52 bits."""
+    return from_bits((bits & (2**52 - 1)) | (0x3FF << 52)) - (1.0 - 2.0**-53)
 
 
 @inline

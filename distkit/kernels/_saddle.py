@@ -9,7 +9,7 @@ from distkit.kernels._compile import inline
 from distkit.kernels._math import log, polynomial
 from distkit.kernels._vector import Vector, bitmask, fma, where
 
-_STIRLING = (
+STIRLING = (
     1 / 12,
     -1 / 360,
     1 / 1260,
@@ -27,7 +27,7 @@ def stirling_error(n: Vector) -> Vector:
     """log(n!) - log(sqrt(2 pi n) (n / e)^n), for real n > 0, to an absolute error near 1e-14."""
     m = where(n < 8.0, n + 8.0, n)
     inverse = 1.0 / m
-    error = inverse * polynomial(inverse * inverse, _STIRLING)
+    error = inverse * polynomial(inverse * inverse, STIRLING)
     if bitmask(n < 8.0):  # Come down from n + 8.
         rising = (n + 1.0) * (n + 2.0) * (n + 3.0) * (n + 4.0)
         rising *= (n + 5.0) * (n + 6.0) * (n + 7.0) * m

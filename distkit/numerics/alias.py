@@ -9,11 +9,25 @@ from typing import Any
 import numpy as np
 
 from distkit._types import Floats
-from distkit.kernels import LANES, Key, from_bits, gather1, generator, kernel, store, where, words
+from distkit.kernels import (
+    LANES,
+    Key,
+    from_bits,
+    generator,
+    headroom,
+    kernel,
+    load,
+    store,
+    where,
+    words,
+)
+from distkit.kernels._gathers import gather1_at
+from distkit.kernels._memory import scratch
 
 # Round probabilities, such as sixteenths, fill columns exactly. With a limit of 1, the pairing and
 # so the draws would hinge on the last bit of NumPy's exp, which differs between processors.
 _FULL = 1 - 1e-12
+_CHUNK = 256
 
 
 @kernel
@@ -44,14 +58,20 @@ def _pair_up(weights: Floats, scale: float, order: Any, table: Any) -> None:
 
 
 @kernel
-def _draws(key: Key, out: Floats, table: Any, first: float) -> None:
-    random, low_bits = generator(key), len(table) - 1
-    for i in range(0, len(out), LANES):
-        bits = words(random)
-        (column,) = gather1(table, bits & low_bits)
-        # Strictly below, so that a threshold of 0 is never met.
-        k = where((bits | low_bits) < column, bits, column) & low_bits
-        store(out, i, (from_bits(k | (0x433 << 52)) - 2.0**52) + first)
+def _draws(key: Key, out: Floats, table: Any, first: float) -> bool:
+    random, low_bits, picked = generator(key), len(table) - 1, scratch(2 * _CHUNK)
+    for start in range(0, len(out), _CHUNK):
+        length = min(_CHUNK, len(out) - start)
+        for i in range(0, length, LANES):
+            bits = words(random)
+            store(picked, i, bits)
+            store(picked, _CHUNK + i, bits & low_bits)
+        for i in range(0, length, LANES):
+            bits, (column,) = load(picked, i), gather1_at(table, picked, _CHUNK + i)
+            # Strictly below, so that a threshold of 0 is never met.
+            k = where((bits | low_bits) < column, bits, column) & low_bits
+            store(out, start + i, (from_bits(k | (0x433 << 52)) - 2.0**52) + first)
+    return bool((abs(first) + len(table)) * headroom(out) < np.inf)
 
 
 class AliasTable:
@@ -65,6 +85,6 @@ class AliasTable:
         self._table, self._first = np.empty(columns, np.uint64), float(first)
         _pair_up(weights, columns / weights.sum(), np.empty(columns, np.int32), self._table)
 
-    def fill(self, key: Key, out: Floats) -> bool:
-        _draws(key, out, self._table, self._first)
-        return True
+    def fill(self, key: Key, out: Any) -> bool:
+        """Fill `out`, and tell whether every value of the table fits its dtype."""
+        return _draws(key, out, self._table, self._first)

@@ -16,6 +16,7 @@ LARGEST = 2.0**53
 # A list goes on until its terms underflow or, once it is long, until they no longer count.
 _UNDERFLOW, _NEGLIGIBLE, _LONG = 745.0, 62.0, 2**16
 _NEAR = np.unique(np.round(np.r_[:1024, np.geomspace(1024, LARGEST, 2048)]))
+_STEPS = np.unique(np.round(np.geomspace(1, _LONG, 96)))
 
 
 class TooWideError(TabulationError):
@@ -25,18 +26,34 @@ class TooWideError(TabulationError):
 class CountingLaw:
     """The distribution on the integers from `low` to `high` that is proportional to exp(logf).
 
-    `hints` are places where it has mass. Call it with floating-point warnings off.
+    `hints` are places where it has mass. A list around them that sums to exp(`log_total`) spares a
+    thorough search. Call it with floating-point warnings off.
     """
 
     error = 0.0
 
     def __init__(
-        self, logf: Callable[[Floats], Values], low: float, high: float, hints: Floats, label: str
+        self,
+        logf: Callable[[Floats], Values],
+        low: float,
+        high: float,
+        hints: Floats,
+        label: str,
+        log_total: float,
     ) -> None:
         self._logf, self._label = logf, label
         if low >= LARGEST or high <= -LARGEST:
             raise TooWideError(f"{label} lies beyond 2**53, where floats skip integers")
-        self.first, last = (low, high) if high - low < _LONG else self._span(low, high, hints)
+        if high - low < _LONG:
+            self._list(low, high)
+            return
+        if ends := self._around(low, high, hints):
+            self._list(*ends)
+        if not (ends and abs(self.log_integral - log_total) < 1e-12):
+            self._list(*self._span(low, high, hints))
+
+    def _list(self, first: float, last: float) -> None:
+        self.first, logf, label = first, self._logf, self._label
         if last - self.first >= MOST_TERMS:
             raise TooWideError(
                 f"{label} has mass from {self.first:.0f} to {last:.0f}, past the limit of "
@@ -44,7 +61,7 @@ class CountingLaw:
             )
         self._k = np.arange(self.first, last + 1)
         terms = np.concatenate(
-            [logf(k) for k in np.split(self._k, range(_LONG, len(self._k), _LONG))]
+            [logf(self._k[start : start + _LONG]) for start in range(0, len(self._k), _LONG)]
         )
         top = terms.max()
         if not math.isfinite(top):
@@ -59,6 +76,22 @@ class CountingLaw:
         self._p /= total
         self.log_integral = float(top + math.log(total))
         self.depth = 1e-290 if len(self._k) <= _LONG else 1e-15
+
+    def _around(self, low: float, high: float, hints: Floats) -> tuple[float, float] | None:
+        """The ends of a short stretch around the hints, if the terms die away smoothly there."""
+        if not (hints.size and np.abs(hints).max() < LARGEST / 2):
+            return None
+        inside = np.sort(hints).round().clip(low, high)
+        k = np.concatenate([inside[0] - _STEPS[::-1], inside, inside[-1] + _STEPS]).clip(low, high)
+        terms = self._logf(k)
+        (alive,) = (terms > terms.max() - _UNDERFLOW).nonzero()
+        if not alive.size:
+            return None
+        ends = [max(alive[0] - 1, 0), min(alive[-1] + 1, len(k) - 1)]
+        first, last = k[ends].tolist()
+        # A zero may be a gap between values.
+        smooth = all(terms[end] > -math.inf or k[end] in (low, high) for end in ends)
+        return (first, last) if smooth and last - first < _LONG else None
 
     def _span(self, low: float, high: float, hints: Floats) -> tuple[float, float]:
         """The nearest points tried on each side at which the mass has died away."""

@@ -20,6 +20,7 @@ from distkit.kernels import (
     floor,
     fma,
     generator,
+    headroom,
     helper,
     inline,
     kernel,
@@ -36,7 +37,8 @@ from distkit.kernels import (
     where,
     words,
 )
-from distkit.kernels._memory import guided_rows, prefetch
+from distkit.kernels._gathers import guided_rows
+from distkit.kernels._memory import ROUNDER, prefetch, scratch
 from distkit.numerics.integrand import TabulationError
 from distkit.numerics.panels import last_at_most
 from distkit.numerics.tabulation import Tabulation, solve
@@ -54,7 +56,6 @@ _POINTS = np.r_[0.5 - 0.5 * np.cos(np.pi * np.arange(13) / 12), 0.004, 0.996, 0.
 _POINTS[[0, 12]] = 0, 1
 _TO_COEFFICIENTS = np.linalg.inv(_POINTS[2:13:2, None] ** np.arange(1, _DEGREE + 1))
 _CHUNK = 512
-_ROUNDER = 1.5 * 2.0**52
 
 
 @helper
@@ -188,15 +189,8 @@ def _look_up(
                     missing & (missing - 1),
                 )
         store(out, i, x)
-        seen = taint(seen, x)
+        seen = taint(seen, x * headroom(out))
     return untainted(seen)
-
-
-@inline
-def _scratch(work: Floats) -> tuple[Floats, Values]:
-    """Room for a chunk's v and cells, starting on a cache line."""
-    start = -np.int64(work.ctypes.data) % 64 // 8
-    return work[start : start + _CHUNK], work[start + _CHUNK :].view(np.uint64)
 
 
 # Each loop below takes a chunk in two passes. In one, every row would wait for its index to
@@ -204,22 +198,23 @@ def _scratch(work: Floats) -> tuple[Floats, Values]:
 
 
 @kernel
-def _quantiles(u: Floats, upper: bool, out: Floats, work: Floats, *table: Any) -> bool:
-    (v, cells), size, finite = _scratch(work), len(table[0]), True
+def _quantiles(u: Floats, upper: bool, out: Floats, *table: Any) -> bool:
+    v, cells = scratch(_CHUNK).view(np.float64), scratch(_CHUNK)
+    size, finite = len(table[0]), True
     for start in range(0, len(out), _CHUNK):
         chunk = out[start : start + _CHUNK]
         for i in range(0, len(chunk), LANES):
             signed = _signed(load(u, start + i), upper)
             store(v, i, signed)
-            store(cells, i, to_bits(floor(signed * size) + _ROUNDER) & (size - 1))
+            store(cells, i, to_bits(floor(signed * size) + ROUNDER) & (size - 1))
         finite &= _look_up(u[start:], v, cells, chunk, *table)
     return finite
 
 
 @kernel
-def _draws(key: Key, out: Floats, work: Floats, *table: Any) -> bool:
+def _draws(key: Key, out: Floats, *table: Any) -> bool:
     random, shift = generator(key), 64 - first_lane(len(table[0]))
-    (v, cells), finite = _scratch(work), True
+    v, cells, finite = scratch(_CHUNK).view(np.float64), scratch(_CHUNK), True
     for start in range(0, len(out), _CHUNK):
         chunk = out[start : start + _CHUNK]
         for i in range(0, len(chunk), LANES):
@@ -275,8 +270,8 @@ class QuantileTable:
     def quantile(self, q: Floats, upper: bool) -> tuple[Floats, bool]:
         """`ppf`, or `isf` if `upper`, and whether all are finite. It is nan beyond the table."""
         out = np.empty(q.size)
-        finite = _quantiles(q.ravel(), upper, out, np.empty(2 * _CHUNK + 8), *self._arrays)
+        finite = _quantiles(q.ravel(), upper, out, *self._arrays)
         return out.reshape(q.shape), finite
 
     def fill(self, key: Key, out: Floats) -> bool:
-        return _draws(key, out, np.empty(2 * _CHUNK + 8), *self._arrays)
+        return _draws(key, out, *self._arrays)

@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from distkit._dtypes import converting
 from distkit._rejection_sampler import RejectionSampler
 from distkit._sampler import Sampler
 from distkit._stream import Stream
@@ -25,14 +26,14 @@ class Compiled(Sampler):
 
     def __init__(self, density: Any) -> None:
         super().__init__(density)
-        # Array parameters, and the pass that turns draws into integers, need a block in cache.
-        self._block = 2**16 if self._shape or hasattr(self.density, "pmf") else KERNEL_BLOCK
+        self._block = KERNEL_BLOCK
 
     def _arguments(self) -> tuple[Any, ...]:
         """Hook: what the kernel takes after `random`; by default the density's parameters."""
         numbers: tuple[Any, ...] = self.density._numbers()
         return numbers
 
+    @converting
     def _fill(self, stream: Stream, out: Floats) -> bool | None:
         return self.kernel(stream.key, out, *self._arguments())  # type: ignore[no-any-return]
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from distkit._batch import MOST_TABLES
 from distkit._density import Density, quietly
+from distkit._dtypes import converting
 from distkit._sampler import checked_uniforms
 from distkit._stream import Stream
 from distkit._table_sampler import TableSampler
@@ -26,10 +27,7 @@ class Table(TableSampler):
     name = "table"
     applies_to = Density
     is_inversion = continuous_only = True
-
-    def __init__(self, density: Any) -> None:
-        super().__init__(density)
-        self._block = 2**16 if self._shape else KERNEL_BLOCK
+    _block = KERNEL_BLOCK
 
     @classmethod
     def _is_ready_for(cls, density: Any) -> bool:
@@ -52,6 +50,7 @@ class Table(TableSampler):
         table: QuantileTable = self.density._law.table
         return table
 
+    @converting
     def _lookup(self, stream: Stream, out: Floats) -> bool:
         return bool(self.table.fill(stream.key, out))
 

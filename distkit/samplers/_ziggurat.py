@@ -138,10 +138,10 @@ _IN_WEDGE, _IN_TAIL = 1.0, 2.0
 
 
 @kernels.inline
-def _hand_back(table: Floats, i: int, thrown: Any, x: Floats, bits: Any, state: Floats) -> None:
+def _hand_back(i: int, thrown: Any, x: Floats, bits: Any, state: Floats) -> None:
     store(x, i, thrown[0])
     store(bits, i, thrown[1])
-    miss = kernels.where(in_base(table, thrown[1]), _IN_TAIL, _IN_WEDGE)
+    miss = kernels.where(in_base(thrown[1]), _IN_TAIL, _IN_WEDGE)
     store(state, i, kernels.where(thrown[2], miss, 0.0))
 
 
@@ -149,7 +149,7 @@ def _hand_back(table: Floats, i: int, thrown: Any, x: Floats, bits: Any, state: 
 def _throw_all(key: Key, table: Floats, x: Floats, bits: Any, state: Floats) -> None:
     random = kernels.generator(key)
     for i in range(0, x.size, LANES):
-        _hand_back(table, i, throw(random, table), x, bits, state)
+        _hand_back(i, throw(random, table), x, bits, state)
 
 
 @kernels.kernel
@@ -159,7 +159,7 @@ def _settle_all(
     random = kernels.generator(key)
     for i in range(0, x.size, LANES):
         thrown = settle(random, table, *kernels.load_each((x, bits, curve, tail), i))
-        _hand_back(table, i, thrown, x, bits, state)
+        _hand_back(i, thrown, x, bits, state)
 
 
 @kernels.elementwise

@@ -26,7 +26,7 @@ from distkit.kernels import (
     sqrt,
     where,
 )
-from distkit.kernels._saddle import _STIRLING
+from distkit.kernels._saddle import STIRLING
 
 _SMALL_SHAPE, _LARGE_SHAPE = 0.1, 100.0
 _NEGLIGIBLE = 2.0**-52
@@ -48,7 +48,7 @@ def log_rising_ratio(b: Vector, a: Vector) -> Vector:
     for k in range(1, 8):
         growth += a / (b + k) * (1.0 + growth)
     u, v, value, slope = 1.0 / m, 1.0 / (m + a), reals(0.0), reals(0.0)
-    for term in _STIRLING[::-1]:  # Horner's rule, with the divided difference in the squares.
+    for term in STIRLING[::-1]:  # Horner's rule, with the divided difference in the squares.
         value, slope = fma(value, u * u, term), fma(slope, v * v, value)
     stirling = -a * u * v * fma(slope, v * (u + v), value)
     at_m = fma(m + a - 0.5, log1p(a / m), -a) + stirling

@@ -6,7 +6,7 @@ from distkit_continuous._chi_squared import ChiSquared
 from distkit_continuous._gamma import Gamma, GammaRejection
 from distkit_continuous._gumbel import Gumbel, GumbelInversion
 from distkit_continuous._inverse_gaussian import InverseGaussian, InverseGaussianRoots
-from distkit_continuous._laplace import Laplace, LaplaceInversion
+from distkit_continuous._laplace import Laplace, LaplaceInversion, LaplaceZiggurat
 from distkit_continuous._logistic import Logistic, LogisticInversion
 from distkit_continuous._lognormal import Lognormal, LognormalZiggurat
 from distkit_continuous._pareto import Pareto, ParetoInversion
@@ -56,6 +56,7 @@ def distkit_samplers() -> list[type[distkit.Sampler]]:
         GumbelInversion,
         InverseGaussianRoots,
         LaplaceInversion,
+        LaplaceZiggurat,
         LogisticInversion,
         LognormalZiggurat,
         ParetoInversion,

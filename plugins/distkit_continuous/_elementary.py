@@ -23,13 +23,6 @@ from distkit.kernels import (
 _INVERSE_E, _INVERSE_E_REST = 0.36787944117144233, -1.2428753672788363e-17
 
 
-@elementwise
-def standardised(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    """(x - loc) / scale, even where the difference overflows."""
-    half = where(abs(x - loc) < math.inf, 1.0, 0.5)
-    return (half * x - half * loc) / (half * scale)
-
-
 @inline
 def log_quotient_given(a: Vector, b: Vector, difference: Vector) -> Vector:
     """log(a / b), given a - b with the digits that rounding may have taken from a and b."""
@@ -74,12 +67,6 @@ def scaled_root(x: Vector, degree: Vector, scale: Vector) -> Vector:
 def exp_difference(a: Vector, b: Vector, difference: Vector) -> Vector:
     """exp(a) - exp(b), given a - b."""
     return copysign(exp(maximum(a, b) + log(-expm1(-abs(difference)))), difference)
-
-
-@inline
-def log1mexp(z: Vector, log_z: Vector) -> Vector:
-    """log(1 - exp(-z)). The logarithm of z stands in where z underflows."""
-    return where(z < 1.0, where(z < 1e-300, log_z, log(-expm1(-z))), log1p(-exp(-z)))
 
 
 @inline

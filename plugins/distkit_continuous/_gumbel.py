@@ -17,13 +17,15 @@ from distkit.kernels import (
     expm1,
     fma,
     log,
+    log1mexp,
     log1p,
     log_positive,
     minimum,
+    standardised,
     uniform,
 )
 from distkit.samplers import CompiledInversion
-from distkit_continuous._elementary import exp_difference, log1mexp, log_minus_log, standardised
+from distkit_continuous._elementary import exp_difference, log_minus_log
 from distkit_continuous._moments import shifted_moment
 
 

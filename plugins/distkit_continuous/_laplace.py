@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from distkit import Free, Observations, Values, formula
+from distkit import Floats, Free, Observations, Values, formula
 from distkit.fitting import averages
 from distkit.kernels import (
     Generator,
+    Key,
     Vector,
     copysign,
     draws,
@@ -16,17 +17,20 @@ from distkit.kernels import (
     exp,
     fma,
     inline,
+    kernel,
     log,
     log1p,
     log_positive,
     minimum,
+    standardised,
     uniform,
     where,
+    with_sign,
 )
 from distkit.samplers import CompiledInversion
-from distkit_continuous._elementary import standardised
 from distkit_continuous._moments import shifted_moment
 from distkit_continuous._symmetric import Symmetric
+from distkit_exponential import ExponentialZiggurat, fill_from_exponentials
 
 
 @elementwise
@@ -110,6 +114,9 @@ class Laplace(Symmetric):
         loc = data.median if "loc" in free else self.loc
         return {"loc": loc, "scale": _distance(data, loc)[0]}
 
+    def _default_sampler(self) -> str:
+        return "ziggurat"
+
 
 @averages
 def _distance(x: Vector, loc: Vector) -> tuple[Vector]:
@@ -127,3 +134,21 @@ class LaplaceInversion(CompiledInversion):
 
     applies_to = Laplace
     kernel = staticmethod(_by_inversion)
+
+
+@inline
+def _place(x: Vector, bits: Vector, loc: Vector, scale: Vector) -> Vector:
+    return fma(with_sign(x, bits), scale, loc)
+
+
+@kernel
+def _by_ziggurat(key: Key, out: Floats, table: Floats, loc: Values, scale: Values) -> bool:
+    return fill_from_exponentials(key, out, table, _place, (loc, scale))
+
+
+class LaplaceZiggurat(ExponentialZiggurat):
+    """Draws loc + scale e, with e from the exponential's ziggurat and a random sign."""
+
+    applies_to = Laplace
+    symmetric = True
+    kernel = staticmethod(_by_ziggurat)

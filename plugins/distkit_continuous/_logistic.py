@@ -20,11 +20,12 @@ from distkit.kernels import (
     log1p,
     log_positive,
     minimum,
+    standardised,
     uniform,
     where,
 )
 from distkit.samplers import CompiledInversion
-from distkit_continuous._elementary import log_quotient_given, standardised
+from distkit_continuous._elementary import log_quotient_given
 from distkit_continuous._moments import shifted_moment
 from distkit_continuous._symmetric import Symmetric
 

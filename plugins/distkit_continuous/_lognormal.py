@@ -15,24 +15,27 @@ from distkit import (
     Stream,
     Values,
     cached_property,
+    converting,
     parameter,
 )
 from distkit.kernels import (
-    Generator,
+    Key,
     Vector,
-    draws,
     elementwise,
     exp,
     fma,
+    inline,
+    kernel,
     log,
     log_ndtr,
     ndtr,
     ndtri,
     reals,
     where,
+    with_sign,
 )
 from distkit_continuous._elementary import log_quotient
-from distkit_gaussian import GaussianZiggurat, standard_gaussian
+from distkit_gaussian import GaussianZiggurat, fill_from_gaussians
 
 _LOG_SQRT_2PI = 0.5 * math.log(2 * math.pi)
 # ln 2 in two parts, the first so short that its product with any exponent is exact.
@@ -177,11 +180,14 @@ class Lognormal(Density):
         return "ziggurat"
 
 
-@draws
-def _by_ziggurat(
-    random: Generator, table: Floats, unit: Vector, shift: Vector, sigma: Vector
-) -> Vector:
-    return unit * exp(fma(standard_gaussian(random, table), sigma, shift))
+@inline
+def _place(x: Vector, bits: Vector, unit: Vector, shift: Vector, sigma: Vector) -> Vector:
+    return unit * exp(fma(with_sign(x, bits), sigma, shift))
+
+
+@kernel
+def _by_ziggurat(key: Key, out: Floats, table: Floats, *parameters: Values) -> bool:
+    return fill_from_gaussians(key, out, table, _place, parameters)
 
 
 class LognormalZiggurat(GaussianZiggurat):
@@ -189,6 +195,7 @@ class LognormalZiggurat(GaussianZiggurat):
 
     applies_to: ClassVar[Any] = Lognormal
 
+    @converting
     def _fill(self, stream: Stream, out: Floats) -> bool:
         density = self.density
         return _by_ziggurat(stream.key, out, self.table.packed, *density._anchor, density.sigma)

@@ -7,9 +7,20 @@ import numpy as np
 
 from distkit import Density, Floats, Free, Observations, Parameter, Values, formula, parameter
 from distkit.fitting import averages
-from distkit.kernels import Generator, Vector, draws, elementwise, exp, expm1, log, log1p, uniform
+from distkit.kernels import (
+    Generator,
+    Vector,
+    draws,
+    elementwise,
+    exp,
+    expm1,
+    log,
+    log1mexp,
+    log1p,
+    uniform,
+)
 from distkit.samplers import CompiledInversion
-from distkit_continuous._elementary import log1mexp, log_quotient, scaled_exp, scaled_root
+from distkit_continuous._elementary import log_quotient, scaled_exp, scaled_root
 
 
 @elementwise

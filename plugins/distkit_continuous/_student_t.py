@@ -33,13 +33,13 @@ from distkit.kernels import (
     rarely,
     reals,
     sqrt,
+    standardised,
     uniform,
     where,
 )
 from distkit.samplers import CompiledRejection
 from distkit.special import beta_log_odds, beta_log_tail, log_rising_ratio, split_odds
 from distkit_continuous._digamma import digamma_gap, gaps
-from distkit_continuous._elementary import standardised
 from distkit_continuous._log_tails import LogTails
 
 # df / (df + z^2) is beta(df / 2, 1 / 2), and its odds are df / z^2.

@@ -25,6 +25,7 @@ from distkit.kernels import (
     exp,
     expm1,
     log,
+    log1mexp,
     log1p,
     log_positive,
     minimum,
@@ -34,7 +35,6 @@ from distkit.kernels import (
 from distkit.samplers import CompiledInversion
 from distkit_continuous._elementary import (
     exp_difference,
-    log1mexp,
     log_minus_log,
     log_quotient,
     scaled_exp,

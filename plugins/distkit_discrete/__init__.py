@@ -3,7 +3,7 @@
 import distkit
 from distkit_discrete._binomial import Binomial, BinomialSampler
 from distkit_discrete._categorical import Categorical, CategoricalAlias
-from distkit_discrete._geometric import Geometric, GeometricInversion
+from distkit_discrete._geometric import Geometric, GeometricInversion, GeometricZiggurat
 from distkit_discrete._negative_binomial import GammaPoisson, NegativeBinomial
 from distkit_discrete._poisson import Poisson, PoissonSampler
 
@@ -17,4 +17,11 @@ def distkit_densities() -> list[type[distkit.Density]]:
 
 @distkit.hookimpl
 def distkit_samplers() -> list[type[distkit.Sampler]]:
-    return [BinomialSampler, CategoricalAlias, GammaPoisson, GeometricInversion, PoissonSampler]
+    return [
+        BinomialSampler,
+        CategoricalAlias,
+        GammaPoisson,
+        GeometricInversion,
+        GeometricZiggurat,
+        PoissonSampler,
+    ]

@@ -23,7 +23,6 @@ from distkit.kernels import (
     deviance,
     elementwise,
     exp,
-    floor,
     fma,
     inline,
     log,
@@ -60,6 +59,8 @@ def log_trials(wins: Vector, losses: Vector, p: Vector) -> Vector:
 @elementwise
 def logpmf(k: Vector, n: Vector, p: Vector) -> Vector:
     mixed = log_trials(where(k > 0.0, k, 1.0), where(k < n, n - k, 1.0), p)
+    if not bitmask((k == 0.0) | (k == n) | (n == 0.0)):
+        return mixed
     return where(n == 0.0, 0.0, where(k == 0.0, n * log1p(-p), where(k == n, n * log(p), mixed)))
 
 
@@ -140,8 +141,8 @@ def hat(n: Vector, p: Vector) -> tuple[Vector, Vector, Vector]:
     """The constants a, b and area of Hörmann's BTRS, for p <= 1/2."""
     std = sqrt(n * p * (1.0 - p))
     b = fma(std, 2.53, 1.15)
-    at_mode = exp(logpmf(floor(fma(n, p, p)), n, p))
-    return fma(b, 0.0248, fma(p, 0.01, -0.0873)), b, HAT_MARGIN * (2.83 + 5.1 / b) * std * at_mode
+    peak = (1.0 + 0.05 / (std * std)) / math.sqrt(2.0 * math.pi)  # At least std times any pmf.
+    return fma(b, 0.0248, fma(p, 0.01, -0.0873)), b, HAT_MARGIN * (2.83 + 5.1 / b) * peak
 
 
 @accepted_draws

@@ -9,7 +9,6 @@ from distkit import (
     DiscreteDensity,
     Floats,
     Free,
-    Mixture,
     Observations,
     Parameter,
     Values,
@@ -17,6 +16,7 @@ from distkit import (
     parameter,
 )
 from distkit.numerics.alias import AliasTable
+from distkit.numerics.weights import largest, quantiles, scaled
 from distkit.samplers import Alias
 
 _FEW_ELEMENTS = 64
@@ -46,14 +46,11 @@ class Categorical(DiscreteDensity):
 
     @cached_property
     def _largest(self) -> Values:
-        return self.weights.max(axis=-1)
+        return largest(self.weights)
 
     @cached_property
     def _scaled(self) -> Values:
-        """The weights, scaled exactly where their sum could overflow or lose digits."""
-        if np.all((self._largest > 1e-100) & (self._largest < 1e100)):
-            return self.weights
-        return Mixture._scaled(self.weights)
+        return scaled(self.weights)
 
     @cached_property
     def _p(self) -> Values:
@@ -107,7 +104,7 @@ class Categorical(DiscreteDensity):
     def _ppf(self, q: Floats) -> Values:
         if not self._shape:
             return self._tails[0].searchsorted(q).astype(float)
-        return (self._tails[0] < q[..., None]).sum(axis=-1, dtype=float)
+        return quantiles(self._scaled, q)
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         count = len(self.weights)

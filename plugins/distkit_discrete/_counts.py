@@ -4,8 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from distkit import Floats, Sampler, Stream, Values, cached_property
-from distkit.kernels import Vector, bitmask, floor, fma, inline, log_positive, reals, where
+from distkit import Floats, Sampler, Stream, Values, cached_property, converting
+from distkit.kernels import (
+    KERNEL_BLOCK,
+    Vector,
+    bitmask,
+    floor,
+    fma,
+    inline,
+    log_positive,
+    reals,
+    where,
+)
 from distkit.numerics.alias import AliasTable
 from distkit.samplers import CompiledRejection
 
@@ -14,7 +24,7 @@ SMALL_MEAN = 10.0
 # With the published constants, the Poisson pmf rises 0.56% above its hat near a mean of 13.25.
 HAT_MARGIN = 1.02
 
-_DIRECT_DRAWS, _LARGEST_TABLE = 1024, 2**16
+DIRECT_DRAWS, _LARGEST_TABLE = 1024, 2**16
 
 
 def fill_in_rounds(kernel: Any, stream: Stream, out: Floats, *parameters: Values) -> bool:
@@ -34,9 +44,12 @@ class Hormann(CompiledRejection):
 
     name = "hormann"
 
+    @converting
     def _fill(self, stream: Stream, out: Floats) -> bool | None:
         if self._shape:
-            return fill_in_rounds(self.kernel, stream, out, *self._arguments())
+            return out.dtype == np.float64 and fill_in_rounds(
+                self.kernel, stream, out, *self._arguments()
+            )
         return super()._fill(stream, out)
 
 
@@ -46,9 +59,7 @@ class TabledLater(Sampler):
     So a small call pays for no table, a large one runs at its speed, and both give one sequence.
     """
 
-    def __init__(self, density: Any) -> None:
-        super().__init__(density)
-        self._block = 2**16 if self._shape else 2**17
+    _block = KERNEL_BLOCK
 
     @cached_property
     @np.errstate(all="ignore")
@@ -64,11 +75,13 @@ class TabledLater(Sampler):
             reach *= 2
         return None
 
+    @converting
     def _fill(self, stream: Stream, out: Floats) -> bool | None:
-        if len(out) > _DIRECT_DRAWS and not self._shape and self._table:
-            self._table.fill(stream.block(2**63).key, out[_DIRECT_DRAWS:])
-            out = out[:_DIRECT_DRAWS]
-        return super()._fill(stream, out)  # type: ignore[safe-super]
+        fits = True
+        if len(out) > DIRECT_DRAWS and not self._shape and self._table:
+            fits = self._table.fill(stream.block(2**63).key, out[DIRECT_DRAWS:])
+            out = out[:DIRECT_DRAWS]
+        return super()._fill(stream, out) and fits  # type: ignore[safe-super]
 
 
 @inline

@@ -17,6 +17,7 @@ from distkit import (
 )
 from distkit.kernels import (
     Generator,
+    Key,
     Vector,
     draws,
     elementwise,
@@ -24,6 +25,8 @@ from distkit.kernels import (
     expm1,
     floor,
     fma,
+    inline,
+    kernel,
     log,
     log1p,
     log_positive,
@@ -32,6 +35,7 @@ from distkit.kernels import (
     where,
 )
 from distkit.samplers import CompiledInversion
+from distkit_exponential import ExponentialZiggurat, fill_from_exponentials
 
 
 @elementwise
@@ -110,10 +114,18 @@ class Geometric(DiscreteDensity):
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         return {"p": 1 / data.mean}
 
+    def _default_sampler(self) -> str:
+        return "ziggurat"
+
+
+@inline
+def _trials(exponential: Vector, bits: Any, p: Vector) -> Vector:
+    return floor(exponential * (-1.0 / log1p(-p))) + 1.0
+
 
 @draws
 def _by_inversion(random: Generator, p: Vector) -> Vector:
-    return floor(log_positive(1.0 - uniform(random)) * (1.0 / log1p(-p))) + 1.0
+    return _trials(-log_positive(1.0 - uniform(random)), 0, p)
 
 
 class GeometricInversion(CompiledInversion):
@@ -121,3 +133,15 @@ class GeometricInversion(CompiledInversion):
 
     applies_to = Geometric
     kernel = staticmethod(_by_inversion)
+
+
+@kernel
+def _by_ziggurat(key: Key, out: Floats, table: Floats, p: Values) -> bool:
+    return fill_from_exponentials(key, out, table, _trials, (p,))
+
+
+class GeometricZiggurat(ExponentialZiggurat):
+    """Draws 1 + floor(-e / log(1 - p)), with e from the exponential's ziggurat."""
+
+    applies_to = Geometric
+    kernel = staticmethod(_by_ziggurat)

@@ -16,6 +16,7 @@ from distkit import (
     Stream,
     TransformSampler,
     Values,
+    converting,
     formula,
     parameter,
 )
@@ -23,7 +24,7 @@ from distkit.kernels import Vector, elementwise, log, where
 from distkit.special import beta_tail, log_beta_tail
 from distkit_continuous import Gamma
 from distkit_discrete._binomial import log_trials
-from distkit_discrete._counts import LARGEST_MEAN, TabledLater, fill_in_rounds
+from distkit_discrete._counts import DIRECT_DRAWS, LARGEST_MEAN, TabledLater, fill_in_rounds
 from distkit_discrete._poisson import poisson_draws
 
 
@@ -122,10 +123,18 @@ class _Mixing(TransformSampler):
     def _transform(self, u: Floats) -> Values:
         return self.density._ppf(u)
 
+    @converting
     def _fill(self, stream: Stream, out: Floats) -> bool | None:
         rates = self._gamma.draw(stream, len(out))
         rates *= (1 - self.density.p) / self.density.p
-        return fill_in_rounds(poisson_draws, stream, out, rates)
+        # Few are quickest retried in place, and many together.
+        few = min(len(out), DIRECT_DRAWS)
+        fits: bool = poisson_draws(stream.key, out[:few], rates[:few])
+        if few == len(out):
+            return fits
+        return out.dtype == np.float64 and fill_in_rounds(
+            poisson_draws, stream, out[few:], rates[few:]
+        )
 
 
 class GammaPoisson(TabledLater, _Mixing):

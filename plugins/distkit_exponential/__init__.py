@@ -1,9 +1,14 @@
 """The exponential family."""
 
 import distkit
-from distkit_exponential._exponential import Exponential, ExponentialInversion, ExponentialZiggurat
+from distkit_exponential._exponential import (
+    Exponential,
+    ExponentialInversion,
+    ExponentialZiggurat,
+    fill_from_exponentials,
+)
 
-__all__ = ["Exponential", "ExponentialInversion", "ExponentialZiggurat"]
+__all__ = ["Exponential", "ExponentialInversion", "ExponentialZiggurat", "fill_from_exponentials"]
 
 
 @distkit.hookimpl

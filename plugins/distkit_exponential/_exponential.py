@@ -1,7 +1,7 @@
 """The exponential distribution."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,25 +13,28 @@ from distkit import (
     Parameter,
     Stream,
     Values,
+    converting,
     formula,
     parameter,
 )
 from distkit.kernels import (
     KERNEL_BLOCK,
     Generator,
+    Key,
     Vector,
     draws,
     elementwise,
     exp,
     expm1,
+    fill_by_ziggurat,
     fma,
     inline,
+    kernel,
     log,
+    log1mexp,
     log1p,
     log_positive,
     uniform,
-    where,
-    ziggurat,
 )
 from distkit.samplers import CompiledInversion, Ziggurat
 
@@ -59,9 +62,7 @@ def cdf(x: Vector, rate: Vector) -> Vector:
 
 @elementwise
 def logcdf(x: Vector, rate: Vector) -> Vector:
-    z = rate * x
-    near = where(z < 1e-300, log(rate) + log(x), log(cdf(x, rate)))
-    return where(z < 1.0, near, log1p(-exp(-z)))
+    return log1mexp(rate * x, log(rate) + log(x))
 
 
 @elementwise
@@ -130,6 +131,9 @@ class Exponential(Density):
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         return {"rate": 1 / data.mean}
 
+    def _default_sampler(self) -> str:
+        return "ziggurat"
+
 
 @inline
 def _standard(random: Generator) -> Vector:
@@ -153,15 +157,32 @@ def _beyond(random: Generator, x1: float) -> Vector:
     return x1 + _standard(random)
 
 
-@draws
-def _by_ziggurat(random: Generator, table: Floats, rate: Vector) -> Vector:
-    return ziggurat(random, table, _decay, _beyond)[0] * (1.0 / rate)
+@inline
+def fill_from_exponentials(
+    key: Key, out: Floats, table: Floats, place: Any, parameters: tuple[Any, ...]
+) -> bool:
+    """`kernels.fill_by_ziggurat`, for the table of an `ExponentialZiggurat`."""
+    return fill_by_ziggurat(key, out, table, _decay, _beyond, place, parameters)
+
+
+@inline
+def _place(x: Vector, bits: Vector, rate: Vector) -> Vector:
+    return x * (1.0 / rate)
+
+
+@kernel
+def _by_ziggurat(key: Key, out: Floats, table: Floats, rate: Values) -> bool:
+    return fill_from_exponentials(key, out, table, _place, (rate,))
 
 
 class ExponentialZiggurat(Ziggurat):
-    """The ziggurat under exp(-x), with 2048 layers by default."""
+    """The ziggurat under exp(-x), with 2048 layers by default.
 
-    applies_to = Exponential
+    For a function of an exponential, extend it with a `kernel` that takes the family's parameters.
+    """
+
+    applies_to: ClassVar[Any] = Exponential
+    kernel: ClassVar[Any] = staticmethod(_by_ziggurat)
     default_layers = 2048
     default_x1 = 10.022897068405042
     _block = KERNEL_BLOCK
@@ -172,5 +193,6 @@ class ExponentialZiggurat(Ziggurat):
     def _inverse(y: float) -> float:
         return -math.log(y)
 
+    @converting
     def _fill(self, stream: Stream, out: Floats) -> bool:
-        return _by_ziggurat(stream.key, out, self.table.packed, self.density.rate)
+        return bool(self.kernel(stream.key, out, self.table.packed, *self.density._numbers()))

@@ -4,13 +4,22 @@ import distkit
 from distkit_gaussian._density import Gaussian
 from distkit_gaussian._samplers import (
     BoxMuller,
+    GaussianInversion,
     GaussianZiggurat,
+    fill_from_gaussians,
     gaussian_table,
     standard_gaussian,
 )
 from distkit_gaussian._truncated import TruncatedGaussianRejection
 
-__all__ = ["BoxMuller", "Gaussian", "GaussianZiggurat", "gaussian_table", "standard_gaussian"]
+__all__ = [
+    "BoxMuller",
+    "Gaussian",
+    "GaussianZiggurat",
+    "fill_from_gaussians",
+    "gaussian_table",
+    "standard_gaussian",
+]
 
 
 @distkit.hookimpl
@@ -20,4 +29,4 @@ def distkit_densities() -> list[type[distkit.Density]]:
 
 @distkit.hookimpl
 def distkit_samplers() -> list[type[distkit.Sampler]]:
-    return [GaussianZiggurat, BoxMuller, TruncatedGaussianRejection]
+    return [GaussianZiggurat, BoxMuller, GaussianInversion, TruncatedGaussianRejection]

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from distkit import Density, Floats, Free, Observations, Parameter, Values, formula, parameter
-from distkit.kernels import Vector, elementwise, exp, fma, log, log_ndtr, ndtr, ndtri
+from distkit.kernels import Vector, elementwise, exp, fma, log, log_ndtr, ndtr, ndtri, standardised
 
 _LOG_SQRT_2PI = 0.5 * math.log(2 * math.pi)
 
 
 @elementwise
 def logpdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    z = (x - loc) / scale
+    z = standardised(x, loc, scale)
     return fma(-0.5 * z, z, -_LOG_SQRT_2PI - log(scale))
 
 
@@ -24,12 +24,12 @@ def pdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
 
 @elementwise
 def cdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    return ndtr((x - loc) / scale)
+    return ndtr(standardised(x, loc, scale))
 
 
 @elementwise
 def logcdf(x: Vector, loc: Vector, scale: Vector) -> Vector:
-    return log_ndtr((x - loc) / scale)
+    return log_ndtr(standardised(x, loc, scale))
 
 
 @elementwise

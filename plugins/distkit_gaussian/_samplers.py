@@ -1,11 +1,12 @@
-"""Box-Muller and the ziggurat."""
+"""Box-Muller, the ziggurat and inversion."""
 
 import math
 from functools import cache
+from typing import Any
 
 import numpy as np
 
-from distkit import Floats, Stream, TransformSampler, Values
+from distkit import Floats, Stream, TransformSampler, Values, converting
 from distkit.kernels import (
     KERNEL_BLOCK,
     LANES,
@@ -16,8 +17,10 @@ from distkit.kernels import (
     draws,
     elementwise,
     exp,
+    fill_by_ziggurat,
     fma,
     generator,
+    headroom,
     inline,
     kernel,
     load,
@@ -34,8 +37,8 @@ from distkit.kernels import (
     with_sign,
     ziggurat,
 )
-from distkit.samplers import Ziggurat
-from distkit_gaussian._density import Gaussian
+from distkit.samplers import CompiledInversion, Ziggurat
+from distkit_gaussian._density import Gaussian, ppf
 
 
 class BoxMuller(TransformSampler):
@@ -52,6 +55,7 @@ class BoxMuller(TransformSampler):
             z[..., k::2] = _member_of_pair(u[..., 0::2], u[..., 1::2], float(k))
         return self.density.loc + self.density.scale * z
 
+    @converting
     def _fill(self, stream: Stream, out: Floats) -> bool:
         return _fill_pairs(stream.key, out, self.density.loc, self.density.scale)
 
@@ -78,7 +82,7 @@ def _fill_pairs(key: Key, out: Floats, loc: Values, scale: Values) -> bool:
         second = fma(second, load(scale, i + LANES), load(loc, i + LANES))
         store(out, i, first)
         store(out, i + LANES, second)
-        seen = taint(taint(seen, first), second)
+        seen = taint(taint(seen, first * headroom(out)), second * headroom(out))
     return untainted(seen)
 
 
@@ -109,9 +113,22 @@ def standard_gaussian(random: Generator, table: Floats) -> Vector:
     return with_sign(*ziggurat(random, table, _bell, _beyond))
 
 
-@draws
-def _by_ziggurat(random: Generator, table: Floats, loc: Vector, scale: Vector) -> Vector:
-    return fma(standard_gaussian(random, table), scale, loc)
+@inline
+def fill_from_gaussians(
+    key: Key, out: Floats, table: Floats, place: Any, parameters: tuple[Any, ...]
+) -> bool:
+    """`kernels.fill_by_ziggurat`, for the table of a `GaussianZiggurat`."""
+    return fill_by_ziggurat(key, out, table, _bell, _beyond, place, parameters)
+
+
+@inline
+def _place(x: Vector, bits: Vector, loc: Vector, scale: Vector) -> Vector:
+    return fma(with_sign(x, bits), scale, loc)
+
+
+@kernel
+def _by_ziggurat(key: Key, out: Floats, table: Floats, loc: Values, scale: Values) -> bool:
+    return fill_from_gaussians(key, out, table, _place, (loc, scale))
 
 
 class GaussianZiggurat(Ziggurat):
@@ -133,6 +150,7 @@ class GaussianZiggurat(Ziggurat):
     def _tail_area(x: float) -> float:
         return math.sqrt(math.pi / 2) * math.erfc(x / math.sqrt(2))
 
+    @converting
     def _fill(self, stream: Stream, out: Floats) -> bool:
         density = self.density
         return _by_ziggurat(stream.key, out, self.table.packed, density.loc, density.scale)
@@ -143,3 +161,15 @@ def gaussian_table() -> Floats:
     """The table that `standard_gaussian` takes."""
     table: Floats = GaussianZiggurat(Gaussian()).table.packed
     return table
+
+
+@draws
+def _by_inversion(random: Generator, loc: Vector, scale: Vector) -> Vector:
+    return ppf(uniform(random), loc, scale)
+
+
+class GaussianInversion(CompiledInversion):
+    """Draws the quantile of a uniform."""
+
+    applies_to = Gaussian
+    kernel = staticmethod(_by_inversion)

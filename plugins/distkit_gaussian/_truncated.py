@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from distkit import Floats, Stream
+from distkit import Floats, Stream, converting
 from distkit.composites import Truncated
 from distkit.kernels import (
     Generator,
@@ -104,6 +104,7 @@ class TruncatedGaussianRejection(CompiledRejection):
         window, gaussian = self.density, self.density.density
         return gaussian_table(), gaussian.loc, gaussian.scale, window.low, window.high
 
+    @converting
     def _fill(self, stream: Stream, out: Floats) -> bool | None:
         if self._shape:
             return super()._fill(stream, out)

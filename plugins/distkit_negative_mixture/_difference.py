@@ -82,7 +82,7 @@ class Difference(Density):
         p = self._combined(positive, negative)
         lossy = (positive > 0.5) & (self._a > 0.5)
         p = self._patched(p, lossy, lambda d, x: 1 - d._combined(*tails(d, x, not upper)), x)
-        return np.clip(p, 0, 1)
+        return p.clip(0, 1)
 
     def _log_far_tail(self, x: Floats, upper: bool) -> Values:
         return self._combined_in_logs(*(p.logsf(x) if upper else p.logcdf(x) for p in self._parts))

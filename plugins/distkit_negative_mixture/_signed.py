@@ -16,6 +16,7 @@ from distkit import (
     parameter,
     part,
 )
+from distkit.numerics.weights import scaled
 from distkit_negative_mixture._difference import EPSILON, Difference
 from distkit_negative_mixture._ratio import largest_ratio
 
@@ -85,9 +86,9 @@ class SignedMixture(Difference):
     @cached_property
     def _sides(self) -> tuple[Floats, Floats]:
         """The weights that add and those that take away, once divided by a sum of either sign."""
-        scaled = Mixture._scaled(self.weights)
-        scaled = np.where(scaled.sum(axis=-1, keepdims=True) < 0, -scaled, scaled)
-        return np.maximum(scaled, 0), np.maximum(-scaled, 0)
+        weights = scaled(self.weights)
+        weights = np.where(weights.sum(axis=-1, keepdims=True) < 0, -weights, weights)
+        return np.maximum(weights, 0), np.maximum(-weights, 0)
 
     @cached_property
     def _a(self) -> Values:

@@ -12,6 +12,7 @@ from distkit import (
     Stream,
     Values,
     cached_property,
+    converting,
     formula,
     parameter,
 )
@@ -119,8 +120,9 @@ class NegativeMixtureRejection(FromPositivePart):
             least_kept = np.min(1 - density._frozen.a, initial=1)
             self._block = KERNEL_BLOCK >> int(-np.log2(least_kept) * 0.8)
 
+    @converting
     def _fill(self, stream: Stream, out: Floats) -> bool | None:
         if not self._own_envelope:
-            return super()._fill(stream, out)
+            return out.dtype == np.float64 and super()._fill(stream, out)
         d, table = self.density, gaussian_table()
         return _by_rejection(stream.key, out, table, d.a, d.mu1, d.sigma1, d.mu2, d.sigma2)
