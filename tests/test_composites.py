@@ -297,3 +297,22 @@ def test_a_refused_table_names_a_remedy_that_a_family_has(family):
     with pytest.raises(ValueError, match=r"family's truncate\(\)"):
         family.sample(1, method="table")
     assert family.truncate(1e-300, 1e300).sampler("table").u_error < 1e-10
+
+
+@pytest.mark.parametrize("window", [(0, 2), (-1e-9, 0.5), (1.5, 1.51), (-3, 0), (0.25, inf)])
+@pytest.mark.parametrize("upper", [False, True])
+def test_quantiles_next_to_a_bound_keep_their_digits(window, upper):
+    levels = [1e-30, 1e-12, 1e-6, 5e-4, 0.3, 1 - 1e-4, 1 - 1e-13]
+    with mp.workdps(80):
+        a, b = (mp.ncdf(end) for end in (window[::-1] if upper else window))
+        expected = [float(mp.sqrt(2) * mp.erfinv(2 * (a + (b - a) * q) - 1)) for q in levels]
+    for low in window[0], np.full(len(levels), window[0]):
+        d = Gaussian().truncate(low, window[1])
+        np.testing.assert_allclose((d.isf if upper else d.ppf)(levels), expected, rtol=1e-12)
+
+
+def test_a_quantile_just_past_a_jump_next_to_the_bound():
+    steps = Mixture([Uniform(-1, 1), Uniform(1e-6, 1 + 1e-6)], [2, 1])  # The pdf doubles at 1e-6.
+    d = steps.truncate([0.0], 0.5)
+    mass = 1 / 3 - 1e-6 / 3
+    assert d.ppf((1e-6 / 3 + 2e-6 * 2 / 3) / mass) == pytest.approx(3e-6, rel=1e-9)

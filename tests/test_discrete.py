@@ -297,3 +297,31 @@ def test_composites_include_their_bounds():
 def test_refusals(build, message):
     with pytest.raises(ValueError, match=message):
         build()
+
+
+def test_a_list_looks_further_when_its_first_glance_falls_short():
+    class TwoPeaks(distkit.DiscreteDensity):
+        def _support(self):
+            return 0, np.inf
+
+        def _hints(self):
+            return [3.0]
+
+        def _logpdf(self, k):
+            # The second falls between the points of the glance.
+            return np.logaddexp(
+                np.log(0.75) + stats.poisson.logpmf(k, 3), np.where(k == 901, np.log(0.25), -np.inf)
+            )
+
+    assert TwoPeaks().mean() == pytest.approx(0.75 * 3 + 0.25 * 901, rel=1e-12)
+
+
+@pytest.mark.parametrize("upper", [False, True])
+def test_quantiles_of_truncated_counts_with_arrays_invert_their_own_tails(upper):
+    d = Poisson([0.5, 4, 40]).truncate([1, 2, 35], 60)
+    k = d.support()[0] + np.arange(12)[:, None]
+    tail, inverse = (d.sf, d.isf) if upper else (d.cdf, d.ppf)
+    clear = tail(k) < 1 - 1e-9
+    np.testing.assert_array_equal(inverse(tail(k))[clear], k[clear])
+    beyond = np.nextafter(tail(k), 0 if upper else 1)
+    np.testing.assert_array_equal(inverse(beyond)[clear], k[clear] + 1)

@@ -181,3 +181,28 @@ def test_functions_behave_like_ufuncs(family):
             ).any()
         assert np.isnan(density.ppf([-0.1, 1.1, np.nan])).all()
         assert tuple(density.ppf([0, 1])) == tuple(density.isf([1, 0])) == density.support()
+
+
+def affine(loc, scale):
+    return scale * Gaussian() + loc
+
+
+@pytest.mark.parametrize(
+    "family",
+    [Gaussian, Cauchy, distkit.Laplace, distkit.Logistic, distkit.Gumbel, distkit.StudentT, affine],
+)
+def test_a_distance_from_the_location_that_overflows(family):
+    """Scaling by a power of two is exact, so the unit law is the reference."""
+    unit, big = family(loc=-1, scale=1), 2.0**1023
+    huge = family(loc=-big, scale=big)
+    for name in "cdf", "sf", "logcdf", "logsf":
+        assert getattr(huge, name)(big) == pytest.approx(getattr(unit, name)(1), rel=RTOL)
+    assert huge.logpdf(big) == pytest.approx(unit.logpdf(1) - np.log(big), rel=RTOL)
+    assert huge.pdf(big) * big == pytest.approx(unit.pdf(1), rel=1e-11)
+    assert huge.ppf(unit.cdf(1.5)) == pytest.approx(1.5 * big, rel=1e-11)
+
+
+def test_cauchy_tails_to_a_few_ulps():
+    x = np.r_[np.linspace(-4, 4, 801), -np.geomspace(4, 1e300, 50)]
+    expected = [float(mp.atan2(1, -mp.mpf(point)) / mp.pi) for point in x]
+    np.testing.assert_allclose(Cauchy().cdf(x), expected, rtol=1e-15)

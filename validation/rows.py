@@ -12,7 +12,6 @@ from validation.laws import categorical, rippled_gaussian, weighted_sum
 
 LONG = 10**10
 SHORT = 10**9
-BISECTION = 10**8  # Its draws cost a thousand times as much as the others.
 
 
 class Row(NamedTuple):
@@ -40,7 +39,7 @@ def _row(
 ) -> Row:
     sampler = density.sampler(method)
     laws = law if isinstance(law, list) else [law]
-    draws = BISECTION if sampler.name == "bisection" else draws
+    draws = SHORT if sampler.name == "bisection" else draws  # It evaluates the cdf 64 times a draw.
     return Row(f"{label or _label(density)}, {sampler.name}", sampler, laws, draws)
 
 
@@ -67,7 +66,8 @@ def _continuous() -> Iterator[Row]:
     yield _row(distkit.Uniform(-1, 3), stats.uniform(-1, 4))
     yield _row(distkit.Lognormal(0.5, 0.8), stats.lognorm(0.8, scale=np.exp(0.5)))
     yield _row(distkit.Weibull(1.7, 2), stats.weibull_min(1.7, scale=2))
-    yield _row(distkit.Laplace(1, 2), stats.laplace(1, 2))
+    for method in "ziggurat", "inversion":
+        yield _row(distkit.Laplace(1, 2), stats.laplace(1, 2), method)
     yield _row(distkit.Logistic(1, 2), stats.logistic(1, 2))
     yield _row(distkit.Gumbel(1, 2), stats.gumbel_r(1, 2))
     yield _row(distkit.Pareto(2.5, 2), stats.pareto(2.5, scale=2))
@@ -98,6 +98,7 @@ def _discrete() -> Iterator[Row]:
         yield _row(distkit.NegativeBinomial(n, p), stats.nbinom(n, p))
     for p in 0.3, 1e-4:
         yield _row(distkit.Geometric(p), stats.geom(p))
+    yield _row(distkit.Geometric(0.3), stats.geom(0.3), "inversion")
     rates = [3, 13.25, 500]  # The pmf comes nearest to its hat at 13.25.
     yield _row(distkit.Poisson(rates), list(map(stats.poisson, rates)))
     n, p = [20, 21, 1000], [0.8, 0.5, 0.1]

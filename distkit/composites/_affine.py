@@ -23,6 +23,7 @@ from distkit.kernels import (
     LANES,
     Vector,
     elementwise,
+    fma,
     headroom,
     kernel,
     load,
@@ -33,7 +34,14 @@ from distkit.kernels import (
     store,
     taint,
     untainted,
+    where,
 )
+
+
+@elementwise
+def _moved(z: Vector, scale: Vector, shift: Vector) -> Vector:
+    """As NumPy would round it, except that the shift may bring back a product that overflows."""
+    return where(abs(scale * z) < math.inf, scale * z + shift, fma(scale, z, shift))
 
 
 @elementwise
@@ -69,7 +77,7 @@ class Affine(Composite):
         return law.density._affine(law.scale, shift)  # So `a * d + b` is one step.
 
     def _forward(self, z: Values) -> Values:
-        return self.scale * z + self.shift
+        return _moved(z, self.scale, self.shift)[()]
 
     def _back(self, x: Floats) -> Values:
         return standardised(x, self.shift, self.scale)
@@ -199,7 +207,7 @@ class AffineSampler(TransformSampler):
 
     @converting
     def _fill(self, stream: Stream, out: Floats) -> bool:
-        inner = out if out.dtype == np.float64 else np.empty(len(out))
+        inner = out.view(np.float64) if out.itemsize == 8 else np.empty(len(out))
         self._inner._fill(stream, inner)
         return _scale_and_shift(inner, out, self.density.scale, self.density.shift)
 
@@ -208,7 +216,7 @@ class AffineSampler(TransformSampler):
 def _scale_and_shift(draws: Floats, out: Floats, scale: Values, shift: Values) -> bool:
     seen = reals(0.0)
     for i in range(0, len(out), LANES):
-        x = load(scale, i) * load(draws, i) + load(shift, i)
+        x = _moved(load(draws, i), load(scale, i), load(shift, i))
         store(out, i, x)
         seen = taint(seen, x * headroom(out))
     return untainted(seen)

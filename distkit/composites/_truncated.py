@@ -18,11 +18,22 @@ from distkit.composites._composite import fitted_part
 from distkit.composites._mass import log_mass, mean_pdf
 from distkit.composites._window import Window, allowed_error
 from distkit.fitting import Observations
+from distkit.kernels import Vector, elementwise, fma, maximum, minimum
 from distkit.numerics.quantile_rule import QuantileRule
 
 # A quantile by the inner formula loses as many digits as the tail is larger than the mass sought.
 _LEAST_SHARE = 1e-3
 _IN_CACHE = 512  # Elements whose quadrature is done together.
+
+
+@elementwise
+def _level(q: Vector, mass: Vector, outside: Vector) -> Vector:
+    return fma(q, mass, outside)
+
+
+@elementwise
+def _clipped(x: Vector, low: Vector, high: Vector) -> Vector:
+    return minimum(maximum(x, low), high)
 
 
 @catalog.unlisted
@@ -101,13 +112,15 @@ class Truncated(Window):
             (self.density.isf, self.density.ppf) if upper else (self.density.ppf, self.density.isf)
         )
         if every(near > 0.5):
-            x = opposite(far + (1 - q) * mass)
+            x = opposite(_level(1 - q, mass, far))
         else:
-            level = near + q * mass
+            level = _level(q, mass, near)
+            # A draw's uniform is itself no finer than the level, if the window holds much mass.
+            highest = 0.99 if exact else self._highest_level
             x = self._patched(
-                inverse(level), level > 0.99, partial(Truncated._from_far_end, upper=upper), q
+                inverse(level), level > highest, partial(Truncated._from_far_end, upper=upper), q
             )
-        x = x.clip(*self._bounds, out=x)
+        x = _clipped(x, *self._bounds)
         unsafe = ~self._is_ordinary
         if exact:
             least_q, greatest_q = self._safe_levels[upper]
@@ -120,6 +133,10 @@ class Truncated(Window):
             lambda d, q: d._by_laws(lambda law, at: law.quantile(at, upper), q),
             q,
         )
+
+    @cached_property
+    def _highest_level(self) -> Values:
+        return np.where(self._probability > 0.4, 1 - 1e-6, 0.99)
 
     @cached_property
     def _safe_levels(self) -> tuple[tuple[Values, Values], ...]:

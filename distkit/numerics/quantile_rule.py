@@ -7,8 +7,8 @@ import numpy as np
 from distkit._types import Floats, Values
 
 # The tanh-sinh rule on (0, 1/2], from 1/2 out to 1e-37: Takahasi and Mori (1974).
-_STEP = 1 / 24
-_T = np.arange(97)[:, None] * _STEP
+_STEP = 1 / 36
+_T = np.arange(145)[:, None] * _STEP
 _LEVELS = 1 / (1 + np.exp(np.pi * np.sinh(_T)))
 _HALF = _STEP * np.pi * np.cosh(_T) * _LEVELS * (1 - _LEVELS)
 _WEIGHTS = np.r_[_HALF[:0:-1], _HALF]

@@ -3,7 +3,12 @@
 from distkit._plugins import hookimpl
 from distkit._sampler import Sampler
 from distkit.samplers._alias import Alias
-from distkit.samplers._compiled import Compiled, CompiledInversion, CompiledRejection
+from distkit.samplers._compiled import (
+    Compiled,
+    CompiledInversion,
+    CompiledRejection,
+    fill_in_rounds,
+)
 from distkit.samplers._inversion import Bisection, Inversion
 from distkit.samplers._rejection import Rejection
 from distkit.samplers._table import Table
@@ -19,6 +24,7 @@ __all__ = [
     "Rejection",
     "Table",
     "Ziggurat",
+    "fill_in_rounds",
 ]
 
 

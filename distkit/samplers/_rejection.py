@@ -54,10 +54,15 @@ class Rejection(RejectionSampler):
         self._refuse_if_slow(self._acceptance_rate())
         self._proposer = self.proposal.sampler()
         self._check_cover()
-        self._unprobed = [self]  # A list, which the copies made for each block share.
+        # A list, which the copies made for each block share.
+        self._unprobed = [] if self._is_proven() else [self]
 
     @classmethod
     def _is_ready_for(cls, density: Any) -> bool:
+        return False
+
+    def _is_proven(self) -> bool:
+        """Hook: whether the bound is known to hold, and so needs no test before the first draw."""
         return False
 
     def _acceptance_rate(self) -> Values:

@@ -78,8 +78,10 @@ def _quantile(q: Vector, upper: Vector, df: Vector, loc: Vector, scale: Vector) 
     both = where(q == 0.5, 0.5, 2.0 * minimum(q, 1.0 - q))
     s, rest = beta_log_odds(0.5 * df, reals(0.5), both, reals(0.0) != 0.0)
     root = exp(-0.25 * s)
-    distance = where(q == 0.5, 0.0, root * sqrt(df) * exp(-0.5 * rest) * scale * root)
-    return loc + copysign(distance, (q - 0.5) * (0.5 - upper))
+    step = copysign(root * sqrt(df) * exp(-0.5 * rest), (q - 0.5) * (0.5 - upper))
+    # A small scale can bring back a z that overflows, and the location a distance that does.
+    x = where(scale < 1.0, fma(step * scale, root, loc), fma(step * root, scale, loc))
+    return where(q == 0.5, loc, x)
 
 
 class StudentT(LogTails):

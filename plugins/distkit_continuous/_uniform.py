@@ -63,6 +63,8 @@ class Uniform(Density):
         if not self._shape and 0 < float(high) - float(low) < math.inf:
             return  # The usual case, without NumPy's overhead.
         self._require(low < high, "low must be below high", low, high=high)
+        if low.min(initial=0) > -1e300 and high.max(initial=0) < 1e300:
+            return
         fits = 0.5 * high - 0.5 * low <= 0.5 * sys.float_info.max
         self._require(fits, "low must be within the largest float of high", low, high=high)
 

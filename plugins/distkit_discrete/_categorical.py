@@ -19,7 +19,7 @@ from distkit.numerics.alias import AliasTable
 from distkit.numerics.weights import largest, quantiles, scaled
 from distkit.samplers import Alias
 
-_FEW_ELEMENTS = 64
+_FEW_ELEMENTS, _FEW_WEIGHTS = 64, 8
 
 
 class Categorical(DiscreteDensity):
@@ -115,7 +115,9 @@ class Categorical(DiscreteDensity):
         return {"weights": totals / totals.sum()}
 
     def _default_sampler(self) -> str:
-        return "alias" if math.prod(self._shape) <= _FEW_ELEMENTS else "inversion"
+        # A table for each element pays only where a search would be long.
+        short = self._shape and self.weights.shape[-1] <= _FEW_WEIGHTS
+        return "inversion" if short or math.prod(self._shape) > _FEW_ELEMENTS else "alias"
 
 
 class CategoricalAlias(Alias):

@@ -1,10 +1,8 @@
 """What the samplers of counts share."""
 
-from typing import Any
-
 import numpy as np
 
-from distkit import Floats, Sampler, Stream, Values, cached_property, converting
+from distkit import Floats, Sampler, Stream, cached_property, converting
 from distkit.kernels import (
     KERNEL_BLOCK,
     Vector,
@@ -24,33 +22,13 @@ SMALL_MEAN = 10.0
 # With the published constants, the Poisson pmf rises 0.56% above its hat near a mean of 13.25.
 HAT_MARGIN = 1.02
 
-DIRECT_DRAWS, _LARGEST_TABLE = 1024, 2**16
-
-
-def fill_in_rounds(kernel: Any, stream: Stream, out: Floats, *parameters: Values) -> bool:
-    """Gather the slots that fail and try them together, which beats in place for a costly test."""
-    kernel.once(stream.key, out, *parameters)
-    (slots,) = np.isnan(out).nonzero()
-    if len(slots):
-        again = np.empty(len(slots))
-        rest = [each[slots] if np.ndim(each) else each for each in parameters]
-        fill_in_rounds(kernel, stream, again, *rest)
-        out[slots] = again
-    return True
+_DIRECT_DRAWS, _LARGEST_TABLE = 1024, 2**16
 
 
 class Hormann(CompiledRejection):
     """Inversion below a mean of 10, and Hörmann's transformed rejection (1993) from there on."""
 
     name = "hormann"
-
-    @converting
-    def _fill(self, stream: Stream, out: Floats) -> bool | None:
-        if self._shape:
-            return out.dtype == np.float64 and fill_in_rounds(
-                self.kernel, stream, out, *self._arguments()
-            )
-        return super()._fill(stream, out)
 
 
 class TabledLater(Sampler):
@@ -77,11 +55,14 @@ class TabledLater(Sampler):
 
     @converting
     def _fill(self, stream: Stream, out: Floats) -> bool | None:
-        fits = True
-        if len(out) > DIRECT_DRAWS and not self._shape and self._table:
-            fits = self._table.fill(stream.block(2**63).key, out[DIRECT_DRAWS:])
-            out = out[:DIRECT_DRAWS]
-        return super()._fill(stream, out) and fits  # type: ignore[safe-super]
+        directly = super()._fill  # type: ignore[safe-super]
+        if len(out) <= _DIRECT_DRAWS or self._shape or not self._table:
+            return directly(stream, out)
+        fits = self._table.fill(stream.block(2**63).key, out[_DIRECT_DRAWS:])
+        directly(stream, first := np.empty(_DIRECT_DRAWS))
+        if fits:
+            out[:_DIRECT_DRAWS] = first
+        return fits
 
 
 @inline

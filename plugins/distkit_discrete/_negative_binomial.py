@@ -21,10 +21,11 @@ from distkit import (
     parameter,
 )
 from distkit.kernels import Vector, elementwise, log, where
+from distkit.samplers import fill_in_rounds
 from distkit.special import beta_tail, log_beta_tail
 from distkit_continuous import Gamma
 from distkit_discrete._binomial import log_trials
-from distkit_discrete._counts import DIRECT_DRAWS, LARGEST_MEAN, TabledLater, fill_in_rounds
+from distkit_discrete._counts import LARGEST_MEAN, TabledLater
 from distkit_discrete._poisson import poisson_draws
 
 
@@ -114,11 +115,12 @@ class NegativeBinomial(DiscreteDensity):
 
 
 class _Mixing(TransformSampler):
-    _per_element = ("_gamma",)
+    _per_element = ("_gamma", "_odds")
 
     def __init__(self, density: NegativeBinomial) -> None:
         super().__init__(density)
         self._gamma = Gamma(self.density.n).sampler()
+        self._odds = (1 - self.density.p) / self.density.p
 
     def _transform(self, u: Floats) -> Values:
         return self.density._ppf(u)
@@ -126,15 +128,8 @@ class _Mixing(TransformSampler):
     @converting
     def _fill(self, stream: Stream, out: Floats) -> bool | None:
         rates = self._gamma.draw(stream, len(out))
-        rates *= (1 - self.density.p) / self.density.p
-        # Few are quickest retried in place, and many together.
-        few = min(len(out), DIRECT_DRAWS)
-        fits: bool = poisson_draws(stream.key, out[:few], rates[:few])
-        if few == len(out):
-            return fits
-        return out.dtype == np.float64 and fill_in_rounds(
-            poisson_draws, stream, out[few:], rates[few:]
-        )
+        rates *= self._odds
+        return fill_in_rounds(poisson_draws, stream, out, rates)
 
 
 class GammaPoisson(TabledLater, _Mixing):

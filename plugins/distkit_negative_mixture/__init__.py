@@ -5,7 +5,7 @@ from distkit_negative_mixture._bound import a_star
 from distkit_negative_mixture._envelope import Envelope
 from distkit_negative_mixture._rejection import FromPositivePart
 from distkit_negative_mixture._signed import SignedMixture
-from distkit_negative_mixture._two_gaussians import NegativeMixture, NegativeMixtureRejection
+from distkit_negative_mixture._two_gaussians import NegativeMixture
 
 __all__ = ["Envelope", "NegativeMixture", "SignedMixture", "a_star"]
 
@@ -17,4 +17,4 @@ def distkit_densities() -> list[type[distkit.Density]]:
 
 @distkit.hookimpl
 def distkit_samplers() -> list[type[distkit.Sampler]]:
-    return [Envelope, FromPositivePart, NegativeMixtureRejection]
+    return [Envelope, FromPositivePart]

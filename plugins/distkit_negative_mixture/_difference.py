@@ -4,7 +4,8 @@ from abc import abstractmethod
 
 import numpy as np
 
-from distkit import Density, Floats, Values
+from distkit import Density, Floats, Values, cached_property
+from distkit_gaussian import Gaussian
 
 EPSILON = np.finfo(float).eps
 
@@ -24,6 +25,14 @@ class Difference(Density):
     @abstractmethod
     def _a(self) -> Values:
         """The multiple, from 0 up to but not including 1."""
+
+    @cached_property
+    def _gaussians(self) -> tuple[Values, Values, Values, Values] | None:
+        """The mean and the standard deviation of each part, if both are Gaussian."""
+        first, second = self._parts
+        if type(first) is Gaussian and type(second) is Gaussian:
+            return first.loc, first.scale, second.loc, second.scale
+        return None
 
     def _combined(self, positive: Values, negative: Values) -> Values:
         return (positive - np.where(self._a > 0, self._a * negative, 0)) / (1 - self._a)

@@ -4,9 +4,26 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from distkit import Floats, Values
-from distkit.samplers import Rejection
+from distkit import Floats, Stream, Values, converting
+from distkit.kernels import KERNEL_BLOCK, Generator, Vector, accepted_draws, fma, uniform
+from distkit.samplers import Rejection, fill_in_rounds
+from distkit_gaussian import gaussian_table, standard_gaussian
 from distkit_negative_mixture._difference import Difference
+from distkit_negative_mixture._gaussian_pair import share_kept
+
+
+@accepted_draws
+def _from_two_gaussians(
+    random: Generator,
+    table: Floats,
+    a: Vector,
+    mu1: Vector,
+    sigma1: Vector,
+    mu2: Vector,
+    sigma2: Vector,
+) -> tuple[Vector, Vector]:
+    x = fma(standard_gaussian(random, table), sigma1, mu1)
+    return x, uniform(random) < share_kept(x, a, mu1, sigma1, mu2, sigma2)
 
 
 class FromPositivePart(Rejection):
@@ -20,8 +37,14 @@ class FromPositivePart(Rejection):
             proposal = density._frozen._parts[0]
             bound = 1 / (1 - density._frozen._a) if bound is None else bound
         super().__init__(density, proposal=proposal, bound=bound)
-        if self._own_envelope:
-            self._unprobed.clear()  # It can't fail: the negative part only takes away.
+        self._in_one_kernel = self._own_envelope and self.density._gaussians is not None
+        if self._in_one_kernel:
+            # Fewer draws a block where each takes many proposals, so that Ctrl-C is heard.
+            least_kept = np.min(1 - self.density._a, initial=1)
+            self._block = KERNEL_BLOCK >> int(-np.log2(least_kept) * 0.8)
+
+    def _is_proven(self) -> bool:
+        return self._own_envelope  # The negative part only takes away.
 
     @classmethod
     def _is_ready_for(cls, density: Any) -> bool:
@@ -37,3 +60,12 @@ class FromPositivePart(Rejection):
         kept = -np.expm1(negative - positive + np.log(self.density._a))
         # fmax, since a proposal may round onto a pole or a zero that both parts share.
         return np.fmax(kept, self.density._a == 0)
+
+    @converting
+    def _fill(self, stream: Stream, out: Floats) -> bool | None:
+        if not self._in_one_kernel:
+            return out.dtype == np.float64 and super()._fill(stream, out)
+        arguments = gaussian_table(), self.density._a, *self.density._gaussians
+        if self._shape:
+            return fill_in_rounds(_from_two_gaussians, stream, out, *arguments)
+        return _from_two_gaussians(stream.key, out, *arguments)

@@ -18,6 +18,7 @@ from distkit import (
 )
 from distkit.numerics.weights import scaled
 from distkit_negative_mixture._difference import EPSILON, Difference
+from distkit_negative_mixture._gaussian_pair import closest_approach
 from distkit_negative_mixture._ratio import largest_ratio
 
 # How far the negative part may pass the positive one, as rounding in the weights would make it.
@@ -66,6 +67,8 @@ class SignedMixture(Difference):
         self._require(
             4 * EPSILON / (1 - self._a) <= _WORST_ROUNDING, rule, total, absolute_sum=size
         )
+        if self._gaussians and np.all(self._a <= closest_approach(*self._gaussians)[1]):
+            return
         self._by_members(lambda one, _: one._check_sign(), np.zeros(self._shape))
 
     def _check_sign(self) -> float:

@@ -5,23 +5,18 @@ from typing import Any
 import numpy as np
 
 from distkit import (
-    Floats,
     Free,
     Observations,
     Parameter,
-    Stream,
     Values,
     cached_property,
-    converting,
     formula,
     parameter,
 )
-from distkit.kernels import KERNEL_BLOCK, Generator, Vector, accepted_draws, fma, uniform
-from distkit_gaussian import Gaussian, gaussian_table, standard_gaussian
+from distkit_gaussian import Gaussian
 from distkit_negative_mixture._difference import EPSILON, Difference
 from distkit_negative_mixture._fit import best_fit
-from distkit_negative_mixture._gaussian_pair import closest_approach, log_density, share_kept
-from distkit_negative_mixture._rejection import FromPositivePart
+from distkit_negative_mixture._gaussian_pair import closest_approach, log_density
 
 
 class NegativeMixture(Difference):
@@ -92,37 +87,3 @@ class NegativeMixture(Difference):
 
     def _fit(self, data: Observations, free: Free) -> dict[str, Any]:
         return best_fit(self, data, free)
-
-
-@accepted_draws
-def _by_rejection(
-    random: Generator,
-    table: Floats,
-    a: Vector,
-    mu1: Vector,
-    sigma1: Vector,
-    mu2: Vector,
-    sigma2: Vector,
-) -> tuple[Vector, Vector]:
-    x = fma(standard_gaussian(random, table), sigma1, mu1)
-    return x, uniform(random) < share_kept(x, a, mu1, sigma1, mu2, sigma2)
-
-
-class NegativeMixtureRejection(FromPositivePart):
-    """Proposes from f1 with the bound 1 / (1 - a), in one kernel."""
-
-    applies_to = NegativeMixture
-
-    def __init__(self, density: NegativeMixture, **options: Any) -> None:
-        super().__init__(density, **options)
-        if self._own_envelope:
-            # Fewer draws a block where each takes many proposals, so that Ctrl-C is heard.
-            least_kept = np.min(1 - density._frozen.a, initial=1)
-            self._block = KERNEL_BLOCK >> int(-np.log2(least_kept) * 0.8)
-
-    @converting
-    def _fill(self, stream: Stream, out: Floats) -> bool | None:
-        if not self._own_envelope:
-            return out.dtype == np.float64 and super()._fill(stream, out)
-        d, table = self.density, gaussian_table()
-        return _by_rejection(stream.key, out, table, d.a, d.mu1, d.sigma1, d.mu2, d.sigma2)
