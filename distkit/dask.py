@@ -14,6 +14,7 @@ from distkit._arguments import Size, allowed_type, as_shape, whole_number
 from distkit._batch import MOST_TABLES
 from distkit._cached import cached_property
 from distkit._density import Density
+from distkit._recycling import recycled_empty
 from distkit._sampler import Sampler
 from distkit._sequence import LARGEST_POSITION, fill_blocks, is_quasi_random
 from distkit._stream import Stream
@@ -151,6 +152,6 @@ def _agree(a: Floats, b: Floats) -> bool:
 
 def _chunk(sequence: _Sequence, block_info: Any = None) -> NDArray[Any]:
     info = block_info[None]
-    out = np.empty(info["chunk-shape"], info["dtype"])
+    out = recycled_empty(tuple(info["chunk-shape"]), np.dtype(info["dtype"]))
     sequence.fill(out.reshape(-1), int(info["array-location"][0][0]) * math.prod(out.shape[1:]))
     return out

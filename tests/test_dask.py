@@ -13,6 +13,7 @@ from scipy.stats import qmc
 
 import distkit
 from distkit import Cauchy, Gaussian, Mixture, NegativeMixture, Poisson
+from distkit._recycling import recycled_empty
 from distkit.dask import sample
 
 TUTORIAL = Path(__file__).parents[1] / "docs" / "tutorial"
@@ -160,3 +161,16 @@ def test_a_killed_worker_changes_no_number(client, tmp_path):
     assert_array_equal(got, NegativeMixture().sample(4 * 10**6, rng=3))
     client.wait_for_workers(2, timeout=240)
     assert len(before - set(client.run(os.getpid).values())) == 1
+
+
+def test_a_chunks_memory_is_reused_only_once_no_view_of_it_is_left():
+    shape, dtype = (2**18,), np.dtype(float)
+    first = recycled_empty(shape, dtype)
+    first[:] = 1
+    address, view = first.ctypes.data, first[5:].reshape(-1, 1).T
+    del first
+    second = recycled_empty(shape, dtype)
+    second[:] = 2
+    assert (view == 1).all()
+    del view
+    assert recycled_empty(shape, dtype).ctypes.data == address

@@ -9,12 +9,14 @@ import numpy as np
 
 from distkit._types import Floats
 from distkit.kernels._compile import compile_for, inline, inline_as
-from distkit.kernels._memory import append, headroom, load_each, store
+from distkit.kernels._memory import append, headroom, load_each, prefetch, store
 from distkit.kernels._random import Key, for_parameters, generator, varies
 from distkit.kernels._vector import LANES, Vector, bitmask, fma, reals, where
 
 KERNEL_BLOCK = 2**18
 """The `_block` for a sampler that fills its output in one kernel, with no temporary arrays."""
+
+_AHEAD = 512  # The processor stops fetching the output by itself at the end of each page.
 
 
 @inline
@@ -83,6 +85,7 @@ def draws(function: Callable[..., Vector]) -> Callable[..., bool]:
         for i in range(0, out.size, LANES):
             x = function(random, *load_each(parameters, i))
             store(out, i, x)
+            prefetch(out, i + _AHEAD)
             seen = taint(seen, x * headroom(out))
         return untainted(seen)
 
@@ -112,6 +115,7 @@ def accepted_draws(function: Callable[..., tuple[Vector, Vector]]) -> Callable[.
             while i < out.size:
                 x, accepted = function(random, *constants)
                 seen = taint(seen, where(accepted, x, 0.0) * headroom(out))
+                prefetch(out, i + _AHEAD)
                 i = append(out, i, x, accepted)
         return untainted(seen)
 

@@ -22,7 +22,7 @@ from distkit.kernels import (
     words,
 )
 from distkit.kernels._gathers import gather1_at
-from distkit.kernels._memory import scratch
+from distkit.kernels._memory import prefetch, scratch
 
 # Round probabilities, such as sixteenths, fill columns exactly. With a limit of 1, the pairing and
 # so the draws would hinge on the last bit of NumPy's exp, which differs between processors.
@@ -66,6 +66,7 @@ def _draws(key: Key, out: Floats, table: Any, first: float) -> bool:
             bits = words(random)
             store(picked, i, bits)
             store(picked, _CHUNK + i, bits & low_bits)
+            prefetch(out, start + _CHUNK + i)
         for i in range(0, length, LANES):
             bits, (column,) = load(picked, i), gather1_at(table, picked, _CHUNK + i)
             # Strictly below, so that a threshold of 0 is never met.

@@ -221,7 +221,7 @@ def _draws(key: Key, out: Floats, *table: Any) -> bool:
             bits = words(random)
             store(v, i, _signed(to_uniform(bits), False))
             store(cells, i, bits >> shift)
-        finite &= _look_up(v, v, cells, chunk, *table)
+        finite &= _look_up(out[start:], v, cells, chunk, *table)
     return finite
 
 

@@ -28,6 +28,7 @@ from distkit.kernels import (
     log,
     log1p,
     minimum,
+    reals,
     sqrt,
     stirling_error,
     uniform,
@@ -148,8 +149,11 @@ def hat(n: Vector, p: Vector) -> tuple[Vector, Vector, Vector]:
 @accepted_draws
 def _draws(random: Generator, n: Vector, success: Vector) -> tuple[Vector, Vector]:
     p = minimum(success, 1.0 - success)  # Count the rarer outcome.
-    u, v, small, odds = uniform(random), uniform(random), n * p < SMALL_MEAN, p / (1.0 - p)
-    k, accepted = search_from_zero(u, exp(n * log1p(-p)), fma(n, odds, odds), -odds, small)
+    u, v, small = uniform(random), uniform(random), n * p < SMALL_MEAN
+    k, accepted = reals(0.0), small
+    if bitmask(small):
+        odds = p / (1.0 - p)
+        k, accepted = search_from_zero(u, exp(n * log1p(-p)), fma(n, odds, odds), -odds, small)
     if bitmask(~small):
         a, b, area = hat(n, p)
         proposal, height = under_hat(u, v, a, b, n * p, 0.5 + fma(n, p, -(n * p)), area)

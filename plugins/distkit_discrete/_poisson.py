@@ -111,7 +111,9 @@ def hat(rate: Vector) -> tuple[Vector, Vector, Vector]:
 @accepted_draws
 def poisson_draws(random: Generator, rate: Vector) -> tuple[Vector, Vector]:
     u, v, small = uniform(random), uniform(random), rate < SMALL_MEAN
-    k, accepted = search_from_zero(u, exp(-rate), rate, reals(0.0), small)
+    k, accepted = reals(0.0), small
+    if bitmask(small):
+        k, accepted = search_from_zero(u, exp(-rate), rate, reals(0.0), small)
     if bitmask(~small):
         a, b, area = hat(rate)
         proposal, height = under_hat(u, v, a, b, rate, reals(0.43), area)
