@@ -40,6 +40,7 @@ nav:
       - Hooks: hooks.md
   - Performance: performance.md
   - Validation: validation.md
+  - Architecture: architecture.md
   - API reference: api.md
   - Changelog: changelog.md
 
