@@ -21,7 +21,7 @@ from benchmarks.race import Race
 def founding() -> Iterator[Race]:
     """The founding families: time per draw, at 10^6 draws."""
     for family, method, over_numpy, over_mkl in [
-        ("gaussian", "ziggurat", 12, 2),
+        ("gaussian", "ziggurat", 20, 3),
         ("gaussian", "box_muller", 8, 1.4),
         ("exponential", "ziggurat", 4, 3),
         ("exponential", "inversion", 4, 3),

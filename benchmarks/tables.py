@@ -36,7 +36,7 @@ def functions() -> Iterator[Race]:
             f"{name}, draws",
             partial(density.sample, N, rng=rng),
             {"PINV": partial(peer.rvs, N)},
-            {"PINV": 8},
+            {"PINV": 12},
             N,
         )
         yield Race(

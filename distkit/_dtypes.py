@@ -10,7 +10,7 @@ from distkit._batch import chosen
 from distkit._checks import all_between, some
 from distkit._parameters import LARGEST_INTEGER
 from distkit._stream import Stream
-from distkit._types import Floats
+from distkit._types import Floats, Values
 from distkit.kernels import LANES, headroom, kernel, load, reals, store, taint, untainted
 
 if TYPE_CHECKING:
@@ -93,10 +93,16 @@ def _keep_in_support(out: NDArray[Any], sampler: "Sampler") -> None:
     if (_is_never_passed(low) and _is_never_passed(high)) or all_between(low, out, high):
         return
     with np.errstate(all="ignore"):
-        for passed, back in (out < low, np.inf), (out > high, -np.inf):
-            out[passed] = np.nextafter(out[passed], np.float32(back))
-    if some((out < low) | (out > high)):
+        least, most = _inwards(low, 1), _inwards(high, -1)
+    if some(least > most):
         raise ValueError(f"no {out.dtype} lies in the support of {sampler.density!r}")
+    out.clip(least, most, out=out)
+
+
+def _inwards(bound: Values, sign: int) -> Values:
+    """The nearest float32 on the support's side of a bound."""
+    near = np.float32(bound := np.float64(bound))
+    return np.where(sign * (near - bound) < 0, np.nextafter(near, np.float32(sign * np.inf)), near)
 
 
 def _is_never_passed(bound: Any) -> bool:

@@ -29,16 +29,9 @@ def saved(results: Iterable[Result], path: str) -> Iterator[Result]:
             cells = [r.row.kind, r.row.subject.name, r.row.detail, r.row.size, r.parameters]
             cells += ["; ".join(r.notes), r.error]
             if not r.error:
-                cells += [
-                    r.ours,
-                    r.fastest,
-                    r.peers[r.fastest],
-                    r.scipy,
-                    r.rival,
-                    r.ratio,
-                    r.target,
-                ]
-            writer.writerow(cells)
+                cells += [r.ours, r.fastest, r.peers[r.fastest], r.scipy]
+                cells += [r.rival, r.ratio, r.target]
+            writer.writerow(f"{cell:.4g}" if isinstance(cell, float) else cell for cell in cells)
             yield r
 
 

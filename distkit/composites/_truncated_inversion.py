@@ -9,6 +9,7 @@ class TruncatedInversion(Inversion):
     """Inversion, without the solving by which `ppf` keeps a tiny distance from a bound exact."""
 
     applies_to = Truncated
+    _block = 2**16  # A block takes several calls.
 
     def _transform(self, u: Floats) -> Values:
         return self.density._quantile(u, upper=False)

@@ -35,7 +35,7 @@ Function = Callable[..., Vector]
 # From the top, a word holds a sign, 11 bits of layer, and 52 of position.
 _LAYERS_IN_ONE_WORD = 2048
 _SIGN = np.uint64(1 << 63)
-_CHUNK = 16 * LANES
+_CHUNK = 32 * LANES  # Two of them fill the largest scratch array.
 
 
 def pack_layers(x: Floats, y: Floats) -> Floats:
