@@ -55,7 +55,7 @@ _ROW, _DEGREE = 8, 6
 _POINTS = np.r_[0.5 - 0.5 * np.cos(np.pi * np.arange(13) / 12), 0.004, 0.996, 0.44]
 _POINTS[[0, 12]] = 0, 1
 _TO_COEFFICIENTS = np.linalg.inv(_POINTS[2:13:2, None] ** np.arange(1, _DEGREE + 1))
-_CHUNK = 512
+_CHUNK = 1024
 
 
 @helper
