@@ -316,3 +316,22 @@ def test_a_quantile_just_past_a_jump_next_to_the_bound():
     d = steps.truncate([0.0], 0.5)
     mass = 1 / 3 - 1e-6 / 3
     assert d.ppf((1e-6 / 3 + 2e-6 * 2 / 3) / mass) == pytest.approx(3e-6, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("apart", "low", "high", "q"),
+    [(20, 9, 9.2, 0.49), (16, 7.9, 8.1, 0.1), (30, 14.9, 15.1, 0.75), (30, 15, np.inf, 1e-20)],
+)
+def test_an_array_of_windows_between_two_modes(apart, low, high, q):
+    (x,) = Mixture([Gaussian(0), Gaussian(apart)]).truncate([low], [high]).ppf(q)
+
+    def mass_to(end):
+        return sum(mp.ncdf(mp.mpf(end) - mean) - mp.ncdf(mp.mpf(low) - mean) for mean in (0, apart))
+
+    with mp.workdps(100):
+        assert float(mass_to(x) / mass_to(high)) == pytest.approx(q, rel=1e-10, abs=0)
+
+
+def test_a_windows_draws_do_not_depend_on_the_windows_beside_it():
+    windows = Exponential().truncate(np.linspace(0, 3, 70001))
+    np.testing.assert_array_equal(windows.sample(1, rng=0), windows.sample(2, rng=0)[:1])

@@ -325,3 +325,20 @@ def test_quantiles_of_truncated_counts_with_arrays_invert_their_own_tails(upper)
     np.testing.assert_array_equal(inverse(tail(k))[clear], k[clear])
     beyond = np.nextafter(tail(k), 0 if upper else 1)
     np.testing.assert_array_equal(inverse(beyond)[clear], k[clear] + 1)
+
+
+def test_slight_mass_far_from_the_hints_still_counts():
+    class Outliers(distkit.DiscreteDensity):
+        name = "outliers"
+
+        def _support(self):
+            return 0, np.inf
+
+        def _hints(self):
+            return (3,)
+
+        def _logpdf(self, k):
+            return np.logaddexp(Poisson(3).logpmf(k), Poisson(1e5).logpmf(k) + np.log(5e-13))
+
+    assert Outliers().sf(1000) == pytest.approx(5e-13, rel=1e-9, abs=0)
+    assert Outliers().var() == pytest.approx(3 + 5e-13 * (1e5 + (1e5 - 3) ** 2), rel=1e-9)

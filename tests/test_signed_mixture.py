@@ -194,3 +194,15 @@ def test_a_thousand_components_take_little_memory():
 def test_refusals(components, weights, message):
     with pytest.raises(ValueError, match=message):
         SignedMixture(components, weights)
+
+
+@pytest.mark.parametrize("mean", [1e20, [1e20, 1e30]])
+def test_rejection_ends_where_every_draw_rounds_onto_the_dip(mean):
+    pair = SignedMixture([Gaussian(mean, 2), Gaussian(mean, 1)], [1, -0.5])
+    for density in pair, NegativeMixture(0.5, mean, 2, mean, 1):
+        assert (density.sample(1000, rng=0, method="rejection") == mean).all()
+
+
+def test_an_empty_batch_of_weights():
+    pair = SignedMixture([Gaussian(0, 2), Gaussian(0, 1)], np.empty((0, 2)))
+    assert pair.sample(2).shape == (2, 0)

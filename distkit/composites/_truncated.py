@@ -106,20 +106,18 @@ class Truncated(Window):
         """The inner quantile, solved afresh where it fails or, if `exact`, loses digits."""
         if self._is_tabulated or not (self._shape or self._has_quick_ppf() or hasattr(self, "pmf")):
             return self._law.quantile(q, upper)
-        mass = self._probability
-        near, far = self._outside[::-1] if upper else self._outside
-        inverse, opposite = (
-            (self.density.isf, self.density.ppf) if upper else (self.density.ppf, self.density.isf)
-        )
-        if every(near > 0.5):
-            x = opposite(_level(1 - q, mass, far))
+        near = self._outside[upper]
+        if every(beyond := near > 0.5):
+            x = self._from_far_end(q, upper)
         else:
-            level = _level(q, mass, near)
+            level = _level(q, self._probability, near)
+            x = self.density.isf(level) if upper else self.density.ppf(level)
             # A draw's uniform is itself no finer than the level, if the window holds much mass.
-            highest = 0.99 if exact else self._highest_level
-            x = self._patched(
-                inverse(level), level > highest, partial(Truncated._from_far_end, upper=upper), q
-            )
+            high = level > (0.99 if exact else self._highest_level)
+            if some(beyond):  # Such elements are many, and choosing them would cost more.
+                x = np.where(high | beyond, self._from_far_end(q, upper), x)
+            else:
+                x = self._patched(x, high, partial(Truncated._from_far_end, upper=upper), q)
         x = _clipped(x, *self._bounds)
         unsafe = ~self._is_ordinary
         if exact:
@@ -156,17 +154,23 @@ class Truncated(Window):
         bound, sought = np.where(from_high, high, low), np.minimum(level, 1 - level)
         # So short a stretch holds its length times a mean pdf that the rough end hardly affects.
         start = np.nextafter(bound, np.where(from_high, low, high))
-        height = mean_pdf(part.density, start, np.where(rough == bound, start, rough))
+
+        def height_to(end: Floats) -> Values:
+            return mean_pdf(part.density, start, np.where(end == bound, start, end))
+
+        height = height_to(rough)
         length = sought * (part._probability / height)
         fine = bound + np.where(from_high, -length, length)
         tail: Values = np.where(from_high, part._outside[1], part._outside[0])
         trusted = np.abs(fine - rough) <= 1e-13 * tail / height + 4 * np.spacing(np.abs(rough))
+        # Between two modes the rough end may be anywhere, and the bound above vast.
+        trusted &= np.abs(height_to(fine) - height) <= 1e-12 * height
         trusted &= (height > TINY) & (part._probability > TINY) & (low <= fine) & (fine <= high)
         x[unsafe] = part._patched(fine, ~trusted, lambda d, q: d._bisect(q, upper), level)
         return x
 
     def _from_far_end(self, q: Floats, upper: bool) -> Values:
-        level = self._outside[not upper] + (1 - q) * self._probability
+        level = _level(1 - q, self._probability, self._outside[not upper])
         return self.density.ppf(level) if upper else self.density.isf(level)
 
     @cached_property
@@ -183,9 +187,9 @@ class Truncated(Window):
             return super()._of_laws(ask)
         flat, values = flattened(self, self._shape), np.empty(count)
         for start in range(0, count, _IN_CACHE):
-            some = slice(start, min(start + _IN_CACHE, count))
-            part = chosen(flat, some)
-            values[some] = ask(QuantileRule(part._quantile, part.logpdf))
+            elements = slice(start, min(start + _IN_CACHE, count))
+            part = chosen(flat, elements)
+            values[elements] = ask(QuantileRule(part._quantile, part.logpdf))
         values = values.reshape(self._shape)
         return self._patched(values, np.isnan(values), lambda d, _: Window._of_laws(d, ask), values)
 

@@ -53,8 +53,8 @@ def elementwise(function: Callable[..., Vector]) -> Callable[..., Floats]:
                 others = [np.asarray(other, np.float64) for other in rest]
                 if any(other.ndim and other.shape != shape for other in others):
                     shape = np.broadcast(first, *others).shape
-                    first = _spread(first, shape)
-                rest = tuple([a.item() if a.size == 1 else _spread(a, shape) for a in others])
+                    first = _contiguous(first, shape)
+                rest = tuple([a.item() if a.size == 1 else _contiguous(a, shape) for a in others])
                 break
         out = np.empty(first.size)
         loop(out, first.ravel(), *rest)
@@ -63,7 +63,7 @@ def elementwise(function: Callable[..., Vector]) -> Callable[..., Floats]:
     return inline_as(apply, function)
 
 
-def _spread(array: Floats, shape: tuple[int, ...]) -> Floats:
+def _contiguous(array: Floats, shape: tuple[int, ...]) -> Floats:
     if array.shape == shape:
         return array.ravel()
     spread = np.empty(shape)

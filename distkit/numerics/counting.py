@@ -78,20 +78,25 @@ class CountingLaw:
         self.depth = 1e-290 if len(self._k) <= _LONG else 1e-15
 
     def _around(self, low: float, high: float, hints: Floats) -> tuple[float, float] | None:
-        """The ends of a short stretch around the hints, if the terms die away smoothly there."""
+        """The ends of a short stretch around the hints, if the terms die away there for good."""
         if not (hints.size and np.abs(hints).max() < LARGEST / 2):
             return None
         inside = np.sort(hints).round().clip(low, high)
         k = np.concatenate([inside[0] - _STEPS[::-1], inside, inside[-1] + _STEPS]).clip(low, high)
         terms = self._logf(k)
-        (alive,) = (terms > terms.max() - _UNDERFLOW).nonzero()
+        (alive,) = (terms > (least := terms.max() - _UNDERFLOW)).nonzero()
         if not alive.size:
             return None
         ends = [max(alive[0] - 1, 0), min(alive[-1] + 1, len(k) - 1)]
         first, last = k[ends].tolist()
         # A zero may be a gap between values.
         smooth = all(terms[end] > -math.inf or k[end] in (low, high) for end in ends)
-        return (first, last) if smooth and last - first < _LONG else None
+        if not (smooth and last - first < _LONG):
+            return None
+        # Mass elsewhere may be too slight to show in the sum, and yet decide a tail or a moment.
+        far = np.concatenate([first - _NEAR[1:], last + _NEAR[1:]])
+        far = far[(far >= max(low, -LARGEST)) & (far <= min(high, LARGEST))]
+        return None if far.size and (self._logf(far) > least).any() else (first, last)
 
     def _span(self, low: float, high: float, hints: Floats) -> tuple[float, float]:
         """The nearest points tried on each side at which the mass has died away."""

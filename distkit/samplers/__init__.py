@@ -7,6 +7,7 @@ from distkit.samplers._compiled import (
     Compiled,
     CompiledInversion,
     CompiledRejection,
+    CompiledZiggurat,
     fill_in_rounds,
 )
 from distkit.samplers._inversion import Bisection, Inversion
@@ -20,6 +21,7 @@ __all__ = [
     "Compiled",
     "CompiledInversion",
     "CompiledRejection",
+    "CompiledZiggurat",
     "Inversion",
     "Rejection",
     "Table",

@@ -11,6 +11,7 @@ from distkit._stream import Stream
 from distkit._types import Elements, Floats, Values
 from distkit.kernels import KERNEL_BLOCK
 from distkit.samplers._inversion import Inversion
+from distkit.samplers._ziggurat import Ziggurat
 
 _IN_PLACE = 256
 
@@ -42,6 +43,21 @@ class Compiled(Sampler):
 
 class CompiledInversion(Compiled, Inversion):
     """Inversion by a `kernels.draws` kernel that maps one uniform through the quantile."""
+
+
+class CompiledZiggurat(Ziggurat):
+    """A ziggurat whose `kernel(key, out, table, *arguments)` calls `kernels.fill_by_ziggurat`."""
+
+    kernel: ClassVar[Any]
+    _block = KERNEL_BLOCK
+
+    def _arguments(self) -> tuple[Any, ...]:
+        """Hook: what the kernel takes after the table; by default the density's parameters."""
+        return tuple(self.density._numbers())
+
+    @converting
+    def _fill(self, stream: Stream, out: Floats) -> bool:
+        return bool(self.kernel(stream.key, out, self.table.packed, *self._arguments()))
 
 
 class CompiledRejection(Compiled, RejectionSampler):

@@ -12,10 +12,8 @@ from distkit import (
     NoMaximumError,
     Observations,
     Parameter,
-    Stream,
     Values,
     cached_property,
-    converting,
     parameter,
 )
 from distkit.kernels import (
@@ -194,8 +192,7 @@ class LognormalZiggurat(GaussianZiggurat):
     """Draws exp(mu + sigma z), with z from the Gaussian's ziggurat."""
 
     applies_to: ClassVar[Any] = Lognormal
+    kernel = staticmethod(_by_ziggurat)
 
-    @converting
-    def _fill(self, stream: Stream, out: Floats) -> bool:
-        density = self.density
-        return _by_ziggurat(stream.key, out, self.table.packed, *density._anchor, density.sigma)
+    def _arguments(self) -> tuple[Any, ...]:
+        return *self.density._anchor, self.density.sigma

@@ -11,14 +11,11 @@ from distkit import (
     Free,
     Observations,
     Parameter,
-    Stream,
     Values,
-    converting,
     formula,
     parameter,
 )
 from distkit.kernels import (
-    KERNEL_BLOCK,
     Generator,
     Key,
     Vector,
@@ -36,7 +33,7 @@ from distkit.kernels import (
     log_positive,
     uniform,
 )
-from distkit.samplers import CompiledInversion, Ziggurat
+from distkit.samplers import CompiledInversion, CompiledZiggurat
 
 
 @elementwise
@@ -175,7 +172,7 @@ def _by_ziggurat(key: Key, out: Floats, table: Floats, rate: Values) -> bool:
     return fill_from_exponentials(key, out, table, _place, (rate,))
 
 
-class ExponentialZiggurat(Ziggurat):
+class ExponentialZiggurat(CompiledZiggurat):
     """The ziggurat under exp(-x), with 2048 layers by default.
 
     For a function of an exponential, extend it with a `kernel` that takes the family's parameters.
@@ -185,14 +182,9 @@ class ExponentialZiggurat(Ziggurat):
     kernel: ClassVar[Any] = staticmethod(_by_ziggurat)
     default_layers = 2048
     default_x1 = 10.022897068405042
-    _block = KERNEL_BLOCK
 
     _curve = _tail_area = staticmethod(_decay)
 
     @staticmethod
     def _inverse(y: float) -> float:
         return -math.log(y)
-
-    @converting
-    def _fill(self, stream: Stream, out: Floats) -> bool:
-        return bool(self.kernel(stream.key, out, self.table.packed, *self.density._numbers()))

@@ -2,7 +2,7 @@
 
 import math
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -37,7 +37,7 @@ from distkit.kernels import (
     with_sign,
     ziggurat,
 )
-from distkit.samplers import CompiledInversion, Ziggurat
+from distkit.samplers import CompiledInversion, CompiledZiggurat
 from distkit_gaussian._density import Gaussian, ppf
 
 
@@ -131,14 +131,14 @@ def _by_ziggurat(key: Key, out: Floats, table: Floats, loc: Values, scale: Value
     return fill_from_gaussians(key, out, table, _place, (loc, scale))
 
 
-class GaussianZiggurat(Ziggurat):
+class GaussianZiggurat(CompiledZiggurat):
     """The ziggurat under exp(-x^2 / 2), with 2048 layers by default."""
 
     applies_to = Gaussian
+    kernel: ClassVar[Any] = staticmethod(_by_ziggurat)
     symmetric = True
     default_layers = 2048
     default_x1 = 4.216370409511897
-    _block = KERNEL_BLOCK
 
     _curve = staticmethod(_bell)
 
@@ -149,11 +149,6 @@ class GaussianZiggurat(Ziggurat):
     @staticmethod
     def _tail_area(x: float) -> float:
         return math.sqrt(math.pi / 2) * math.erfc(x / math.sqrt(2))
-
-    @converting
-    def _fill(self, stream: Stream, out: Floats) -> bool:
-        density = self.density
-        return _by_ziggurat(stream.key, out, self.table.packed, density.loc, density.scale)
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from distkit import Floats, Stream, Values, converting
-from distkit.kernels import KERNEL_BLOCK, Generator, Vector, accepted_draws, fma, uniform
+from distkit.kernels import KERNEL_BLOCK, Generator, Vector, accepted_draws, fma, reals, uniform
 from distkit.samplers import Rejection, fill_in_rounds
 from distkit_gaussian import gaussian_table, standard_gaussian
 from distkit_negative_mixture._difference import Difference
@@ -22,8 +22,10 @@ def _from_two_gaussians(
     mu2: Vector,
     sigma2: Vector,
 ) -> tuple[Vector, Vector]:
-    x = fma(standard_gaussian(random, table), sigma1, mu1)
-    return x, uniform(random) < share_kept(x, a, mu1, sigma1, mu2, sigma2)
+    z = standard_gaussian(random, table)
+    # Tested about mu1, since far from 0 every proposal could round onto a zero of the density.
+    kept = share_kept(z * sigma1, a, reals(0.0), sigma1, mu2 - mu1, sigma2)
+    return fma(z, sigma1, mu1), uniform(random) < kept
 
 
 class FromPositivePart(Rejection):
