@@ -123,7 +123,11 @@ def test_a_threaded_first_call_builds_its_table_once():
 
 def test_worker_processes_after_a_threaded_call(tmp_path):
     code = """
-    import multiprocessing, joblib
+    import multiprocessing
+
+    METHODS = multiprocessing.get_all_start_methods()  # Before joblib adds its own.
+
+    import joblib
 
     def draw(density, seed):
         return density.sample(10**6, rng=seed, n_jobs=2)[-1]
@@ -136,7 +140,7 @@ def test_worker_processes_after_a_threaded_call(tmp_path):
         densities = distkit.Gaussian(), distkit.NegativeMixture()
         jobs = [(d, seed) for d in densities for seed in (7, None, None, None)]
         results = [[draw(*job) for job in jobs]]
-        results += map(by_pool, multiprocessing.get_all_start_methods())
+        results += map(by_pool, METHODS)
         results.append(joblib.Parallel(2)(joblib.delayed(draw)(*job) for job in jobs))
         results = np.array(results)
         unseeded = np.delete(results, [0, 4], axis=1)

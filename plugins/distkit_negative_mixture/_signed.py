@@ -106,9 +106,8 @@ class SignedMixture(Difference):
         return self._mixed(adding), self._mixed(taking)
 
     def _mixed(self, weights: Floats) -> Density:
-        used = np.flatnonzero(
-            weights.reshape(-1, weights.shape[-1]).any(axis=0) | (not weights.size)
-        )
+        rows = weights.reshape(-1, weights.shape[-1])
+        used = np.flatnonzero(rows.any(axis=0) | (not len(rows)))
         chosen = [self.components[k] for k in used.tolist()]
         return chosen[0] if len(used) == 1 else Mixture(chosen, weights[..., used])._frozen
 
