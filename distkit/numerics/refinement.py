@@ -109,7 +109,7 @@ def _judge(
         even = high <= (64 if steps >= NARROW else 1.5) * low
         # A polynomial that is no fit, and might dip far below zero, can give only its mass.
         useless = error > max(0.01 * low, 1e-3)
-        lost = max(error, useless) * mass if mass else error
+        lost = max(error, 1.0 * useless) * mass if mass else error
         tail = min(waiting[k, _BELOW], waiting[k, _ABOVE])
         allowed = max(min(BULK_ERROR * total, TAIL_ERROR * tail), floor)
 
