@@ -25,6 +25,16 @@ def mass_at_the_ends_of_floats(density):
     return density.cdf(-1e300) + (density.cdf(1e-300) - density.cdf(-1e-300)) + density.sf(1e300)
 
 
+def check_method(density, method, n):
+    try:
+        check_sampler(density.sampler(method), n=n)
+    except AssertionError as error:
+        # A table that isn't the default may refuse mass at the ends of the range of floats.
+        refused = isinstance(error.__cause__, TabulationError) and method != density.samplers()[0]
+        if not (refused and np.any(mass_at_the_ends_of_floats(density) > 1e-18)):
+            raise
+
+
 # A signed mixture is made of other densities, and has strategies of its own in its own tests.
 FAMILIES = [name for name in distkit.registry if name != "signed_mixture"]
 METHODS = [(name, method) for name in FAMILIES for method in example(name).samplers()]
@@ -41,13 +51,7 @@ def test_density(family, data):
 @given(data=st.data())
 def test_sampler(family, method, data):
     density = data.draw(densities(family, decades=4).filter(lambda d: method in d.samplers()))
-    try:
-        check_sampler(density.sampler(method), n=30_000)
-    except AssertionError as error:
-        # A table that isn't the default may refuse mass at the ends of the range of floats.
-        refused = isinstance(error.__cause__, TabulationError) and method != density.samplers()[0]
-        if not (refused and mass_at_the_ends_of_floats(density) > 1e-18):
-            raise
+    check_method(density, method, n=30_000)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -65,4 +69,4 @@ def test_array_parameters(family, method, data):
     if "weights" in params:  # Vectors of one length.
         params["weights"] = [np.resize(w, 12) for w in params["weights"]]
     density = distkit.get(family, **params)
-    check_sampler(density.sampler(method), n=10_000)
+    check_method(density, method, n=10_000)
