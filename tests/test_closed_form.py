@@ -129,7 +129,8 @@ def build(name, *params):
 
 
 def assert_right(got, expected, message="", atol=1e-320):
-    expected = np.array([float(each) for each in expected])
+    with np.errstate(over="ignore"):
+        expected = np.array(expected, dtype=object).astype(float)
     assert_allclose(got, expected, rtol=1e-10, atol=atol, err_msg=message)
 
 

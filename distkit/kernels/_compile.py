@@ -1,6 +1,7 @@
 """Numba's compiler with distkit's options, and a disk cache that can't go stale."""
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -79,6 +80,8 @@ class _SourceKeyedCache(NullCache):  # type: ignore[misc]
         used = set(_with_helpers(owner, set()))
         if any(function.__closure__ for function in used):
             return NullCache()  # Captured values are compiled in, but stand in no source file.
+        if any(function.__module__ not in sys.modules for function in used):
+            return NullCache()  # Numba would try to pickle all that they can see.
         files = {Path(function.__code__.co_filename) for function in used}
         files.update([self._loop_file], Path(__file__).parent.glob("*.py"))
         try:
