@@ -39,7 +39,6 @@ def _row(
 ) -> Row:
     sampler = density.sampler(method)
     laws = law if isinstance(law, list) else [law]
-    draws = SHORT if sampler.name == "bisection" else draws  # It evaluates the cdf 64 times a draw.
     return Row(f"{label or _label(density)}, {sampler.name}", sampler, laws, draws)
 
 
