@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 
+from distkit._checks import common_shape
 from distkit._parameters import (
     REQUIRED,
     Field,
@@ -96,7 +97,7 @@ class Parameterized:
 
     def _broadcast(self, shape: Shape, own: Shape, name: str) -> Shape:
         try:
-            return np.broadcast_shapes(shape, own) if shape else own
+            return common_shape(shape, own)
         except ValueError:
             problem = f"has shape {own}, which doesn't broadcast with the others' {shape}"
             raise ValueError(f"{type(self).__name__}: {name} {problem}") from None

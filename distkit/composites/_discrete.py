@@ -120,7 +120,7 @@ class DiscreteTruncated(Truncated, DiscreteDensity):
                 before, at = (self.sf if upper else self.cdf)(np.array([k - 1, k]))
                 unsure = ~((before > q) & (at <= q) if upper else (before < q) & (at >= q))
                 unsure |= q < TINY
-        return self._patched(k, unsure, lambda d, q: d._bisect(q, upper), q)
+        return self._solved(k, q, unsure, upper)
 
     def _solved(self, x: Floats, q: Floats, unsafe: Flags, upper: bool) -> Values:
         return self._patched(x, unsafe, lambda d, q: d._bisect(q, upper), q)

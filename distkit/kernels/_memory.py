@@ -17,6 +17,7 @@ from distkit.kernels._vector import (
     primitive,
     shuffle,
     splat,
+    suffix_of,
 )
 
 MOST_SCRATCH = 1024
@@ -37,11 +38,6 @@ def _takes(array: Any, vector: Any) -> bool:
     return vector_for(array) == vector or (
         contiguous and vector == REALS and array.dtype in _RANGES
     )
-
-
-def _suffix(vector: Any) -> str:
-    element = {"double": "f64", "float": "f32"}.get(str(vector.element), vector.element)
-    return f"v{vector.count}{element}"
 
 
 def _as_elements(context: Any, builder: Any, kind: Any, vector: Any) -> Any:
@@ -92,7 +88,7 @@ def _load(context: Any, builder: Any, kind: Any, source: Any, i: Any) -> Any:
             # Spare lanes repeat a real element, so that loops over them end as it does.
             first = builder.load(builder.bitcast(address, vector.element.as_pointer()))
             arguments = address, I32(4), fitting, splat(builder, first)
-            name = f"masked.load.{_suffix(vector)}.p0"
+            name = f"masked.load.{suffix_of(vector)}.p0"
             builder.store(call_llvm(builder, name, vector, *arguments), result)
     loaded = builder.load(result)
     return loaded if vector_for(kind) else builder.fpext(loaded, REALS.llvm)
@@ -135,7 +131,7 @@ def _store(context: Any, builder: Any, kind: Any, out: Any, i: Any, vector: Any)
         with inside:
             builder.store(vector, address, align=4)
         with at_end:
-            name = f"masked.store.{_suffix(vector.type)}.p0"
+            name = f"masked.store.{suffix_of(vector.type)}.p0"
             call_llvm(builder, name, ir.VoidType(), vector, address, I32(4), fitting)
 
 
@@ -175,7 +171,7 @@ def _compress(builder: Any, target: Any, vector: Any, keep: Any) -> Any:
     count = I64(0)
     for start in range(0, LANES, 8):
         part, kept = (shuffle(builder, v, v, range(start, start + 8)) for v in (vector, keep))
-        name = f"x86.avx512.mask.compress.{_suffix(part.type)}"
+        name = f"x86.avx512.mask.compress.{suffix_of(part.type)}"
         packed = call_llvm(builder, name, part.type, part, part, kept)
         address = builder.bitcast(builder.gep(target, [count]), part.type.as_pointer())
         builder.store(packed, address, align=4)

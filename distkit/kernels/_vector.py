@@ -21,11 +21,17 @@ Vector: TypeAlias = Any
 I32, I64 = ir.IntType(32), ir.IntType(64)
 
 
+def suffix_of(vector: Any) -> str:
+    """How the names of LLVM's intrinsics spell a vector type."""
+    element = {"double": "f64", "float": "f32"}.get(str(vector.element), vector.element)
+    return f"v{vector.count}{element}"
+
+
 class VectorType(types.Type):  # type: ignore[misc]
-    def __init__(self, scalar: Any, element: Any, suffix: str) -> None:
+    def __init__(self, scalar: Any, element: Any) -> None:
         self.scalar = scalar
         self.llvm = ir.VectorType(element, LANES)
-        self.suffix = f"v{LANES}{suffix}"
+        self.suffix = suffix_of(self.llvm)
         super().__init__(name=self.suffix)
 
 
@@ -35,9 +41,9 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, vector, vector.llvm)
 
 
-REALS = VectorType(types.float64, ir.DoubleType(), "f64")
-WORDS = VectorType(types.uint64, I64, "i64")
-FLAGS = VectorType(types.boolean, ir.IntType(1), "i1")
+REALS = VectorType(types.float64, ir.DoubleType())
+WORDS = VectorType(types.uint64, I64)
+FLAGS = VectorType(types.boolean, ir.IntType(1))
 
 
 def primitive(typer: Callable[..., Any], target: Any = None) -> Callable[[Any], Any]:
